@@ -1,0 +1,205 @@
+// Reading and building IR where MLIR's C API has no call, or only a slow one.
+// The Rust side of each declaration is in src/ffi.rs.
+
+#include "Traits.h"
+#include "mlir/CAPI/IR.h"
+#include "mlir/CAPI/Support.h"
+#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/RegionKindInterface.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+using namespace mlir;
+
+namespace {
+struct Signature {
+  const void *name;
+  uint64_t properties[4];
+};
+
+struct Summary {
+  Signature signature;
+  MlirValue operands[3];
+  MlirValue result;
+  MlirType resultType;
+  uint32_t operandCount, resultCount;
+};
+
+struct NewOp {
+  const void *name;
+  const void *properties;
+  MlirLocation location;
+  const MlirValue *operands;
+  const MlirType *results;
+  const MlirBlock *successors;
+  uint32_t operandCount, resultCount, successorCount, regionCount;
+};
+
+enum class Trait : uint32_t {
+  Function, IsolatedFromAbove, Terminator, Loop, Pure, EffectFree, Dead
+};
+
+APInt bitsOf(Attribute scalar) {
+  if (auto integer = dyn_cast<IntegerAttr>(scalar))
+    return integer.getValue();
+  return cast<FloatAttr>(scalar).getValue().bitcastToAPInt();
+}
+} // namespace
+
+extern "C" {
+
+const void *gpuOptLookUpName(MlirContext context, MlirStringRef name) {
+  auto found = RegisteredOperationName::lookup(unwrap(name), unwrap(context));
+  return found ? found->getAsOpaquePointer() : nullptr;
+}
+
+const void *gpuOptNameOf(MlirOperation op) {
+  return unwrap(op)->getName().getAsOpaquePointer();
+}
+
+MlirStringRef gpuOptNameText(const void *name) {
+  return wrap(OperationName::getFromOpaquePointer(name).getStringRef());
+}
+
+void gpuOptSummarize(MlirOperation handle, Summary *out) {
+  Operation *op = unwrap(handle);
+  *out = {};
+  out->signature.name = op->getName().getAsOpaquePointer();
+  size_t size = op->getPropertiesStorageSize() ? op->getName().getOpPropertyByteSize() : 0;
+  if (size && size <= sizeof(Signature::properties))
+    memcpy(out->signature.properties, op->getPropertiesStorage().as<void *>(), size);
+  out->operandCount = op->getNumOperands();
+  for (unsigned i = 0; i < std::min(out->operandCount, 3u); ++i)
+    out->operands[i] = wrap(op->getOperand(i));
+  if ((out->resultCount = op->getNumResults())) {
+    out->result = wrap(op->getResult(0));
+    out->resultType = wrap(op->getResult(0).getType());
+  }
+}
+
+MlirOperation gpuOptDefiningOp(MlirValue value) { return wrap(unwrap(value).getDefiningOp()); }
+
+MlirOperation gpuOptPreviousOp(MlirOperation op) { return wrap(unwrap(op)->getPrevNode()); }
+
+MlirOperation gpuOptLastOp(MlirBlock block) {
+  return wrap(unwrap(block)->empty() ? nullptr : &unwrap(block)->back());
+}
+
+MlirOperation gpuOptCreate(const NewOp *spec) {
+  // Each C handle is the C++ handle's one pointer.
+  Location location = unwrap(spec->location);
+  return wrap(Operation::create(
+      location, OperationName::getFromOpaquePointer(spec->name),
+      ArrayRef(reinterpret_cast<const Type *>(spec->results), spec->resultCount),
+      ArrayRef(reinterpret_cast<const Value *>(spec->operands), spec->operandCount),
+      DictionaryAttr::get(location.getContext()), const_cast<void *>(spec->properties),
+      ArrayRef(reinterpret_cast<Block *const *>(spec->successors), spec->successorCount),
+      spec->regionCount));
+}
+
+void gpuOptSetAttribute(MlirOperation op, MlirIdentifier name, MlirAttribute value) {
+  unwrap(op)->setAttr(unwrap(name), unwrap(value));
+}
+
+MlirAttribute gpuOptProperties(MlirOperation op) {
+  return wrap(unwrap(op)->getPropertiesAsAttribute());
+}
+
+bool gpuOptSetProperties(MlirOperation handle, MlirAttribute dictionary) {
+  Operation *op = unwrap(handle);
+  return !op->getPropertiesStorageSize() ||
+         succeeded(op->setPropertiesFromAttribute(unwrap(dictionary),
+                                                  [&] { return op->emitOpError(); }));
+}
+
+void gpuOptDropReferences(MlirOperation op) { unwrap(op)->dropAllReferences(); }
+
+bool gpuOptHasTrait(MlirOperation handle, Trait trait) {
+  static const TraitName isolated("mlir::OpTrait::IsIsolatedFromAbove");
+  static const TraitName terminator("mlir::OpTrait::IsTerminator");
+  Operation *op = unwrap(handle);
+  switch (trait) {
+  case Trait::Function: return isa<FunctionOpInterface>(op);
+  case Trait::IsolatedFromAbove: return isolated.isOn(op);
+  case Trait::Terminator: return terminator.isOn(op);
+  case Trait::Loop: return isa<LoopLikeOpInterface>(op);
+  case Trait::Pure: return isPure(op);
+  case Trait::EffectFree: return isMemoryEffectFree(op);
+  case Trait::Dead: return isOpTriviallyDead(op);
+  }
+  return false;
+}
+
+bool gpuOptMayBeGraph(MlirRegion region) { return mayBeGraphRegion(*unwrap(region)); }
+
+// Calls `visit` once per edge into the argument's block, with the branch and the number of the
+// operand that it passes, or -1 if the branch makes the value up or does not say.
+void gpuOptVisitIncoming(MlirValue value, void (*visit)(void *, MlirOperation, intptr_t),
+                         void *state) {
+  auto argument = cast<BlockArgument>(unwrap(value));
+  for (BlockOperand &edge : argument.getOwner()->getUses()) {
+    intptr_t operand = -1;
+    if (auto branch = dyn_cast<BranchOpInterface>(edge.getOwner())) {
+      SuccessorOperands passed = branch.getSuccessorOperands(edge.getOperandNumber());
+      if (!passed.isOperandProduced(argument.getArgNumber()))
+        operand = passed.getOperandIndex(argument.getArgNumber());
+    }
+    visit(state, wrap(edge.getOwner()), operand);
+  }
+}
+
+// The width of `index` if a data layout on or around `op` states one, else 0.
+uint32_t gpuOptStatedIndexWidth(MlirOperation handle) {
+  for (Operation *op = unwrap(handle); op; op = op->getParentOp())
+    if (auto scope = dyn_cast<DataLayoutOpInterface>(op))
+      if (auto spec = scope.getDataLayoutSpec())
+        for (DataLayoutEntryInterface entry : spec.getSpecForType<IndexType>())
+          if (auto width = dyn_cast<IntegerAttr>(entry.getValue()))
+            return width.getValue().getZExtValue();
+  return 0;
+}
+
+// Reads a number, or one element of dense numbers. Returns its width, or 0 if there is none
+// or it exceeds 128 bits.
+uint32_t gpuOptNumberBits(MlirAttribute handle, uint64_t element, uint64_t *words) {
+  Attribute attribute = unwrap(handle);
+  if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attribute)) {
+    if (element >= uint64_t(dense.getNumElements()))
+      return 0;
+    attribute = dense.getValues<Attribute>()[element];
+  }
+  if (!isa<IntegerAttr, FloatAttr>(attribute))
+    return 0;
+  APInt bits = bitsOf(attribute);
+  if (bits.getBitWidth() == 0 || bits.getBitWidth() > 128)
+    return 0;
+  words[0] = bits.getRawData()[0];
+  words[1] = bits.getNumWords() > 1 ? bits.getRawData()[1] : 0;
+  return bits.getBitWidth();
+}
+
+// The integer or float with these bits; a splat if `type` is shaped.
+MlirAttribute gpuOptNumber(MlirType handle, const uint64_t *words) {
+  auto shaped = dyn_cast<ShapedType>(unwrap(handle));
+  Type type = shaped ? shaped.getElementType() : unwrap(handle);
+  APInt bits(type.isIndex() ? IndexType::kInternalStorageBitWidth : type.getIntOrFloatBitWidth(),
+             ArrayRef(words, 2));
+  auto real = dyn_cast<FloatType>(type);
+  Attribute scalar = real ? Attribute(FloatAttr::get(type, APFloat(real.getFloatSemantics(), bits)))
+                          : IntegerAttr::get(type, bits);
+  return wrap(shaped ? Attribute(DenseElementsAttr::get(shaped, scalar)) : scalar);
+}
+
+MlirType gpuOptWithElement(MlirType shaped, MlirType element) {
+  return wrap(Type(cast<ShapedType>(unwrap(shaped)).clone(unwrap(element))));
+}
+
+void gpuOptDiagnose(MlirLocation location, bool isError, MlirStringRef message) {
+  (isError ? emitError(unwrap(location)) : emitRemark(unwrap(location))) << unwrap(message);
+}
+
+} // extern "C"

@@ -1,0 +1,72 @@
+//! Declarations of the C++ bridge in `bridge/`.
+
+use crate::{OpName, Summary, Trait, dialect::DialectTable, pass::PassTable};
+use mlir_sys::*;
+use std::ffi::{c_char, c_int, c_void};
+
+#[repr(C)]
+pub struct NewOp {
+    pub name: OpName,
+    pub properties: *const c_void,
+    pub location: MlirLocation,
+    pub operands: *const MlirValue,
+    pub results: *const MlirType,
+    pub successors: *const MlirBlock,
+    pub operand_count: u32,
+    pub result_count: u32,
+    pub successor_count: u32,
+    pub region_count: u32,
+}
+
+unsafe extern "C" {
+    // Ir.cpp
+    pub fn gpuOptLookUpName(context: MlirContext, name: MlirStringRef) -> Option<OpName>;
+    pub fn gpuOptNameOf(op: MlirOperation) -> OpName;
+    pub fn gpuOptNameText(name: OpName) -> MlirStringRef;
+    pub fn gpuOptSummarize(op: MlirOperation, out: *mut Summary);
+    pub fn gpuOptDefiningOp(value: MlirValue) -> MlirOperation;
+    pub fn gpuOptPreviousOp(op: MlirOperation) -> MlirOperation;
+    pub fn gpuOptLastOp(block: MlirBlock) -> MlirOperation;
+    pub fn gpuOptCreate(spec: &NewOp) -> MlirOperation;
+    pub fn gpuOptSetAttribute(op: MlirOperation, name: MlirIdentifier, value: MlirAttribute);
+    pub fn gpuOptProperties(op: MlirOperation) -> MlirAttribute;
+    pub fn gpuOptSetProperties(op: MlirOperation, dictionary: MlirAttribute) -> bool;
+    pub fn gpuOptDropReferences(op: MlirOperation);
+    pub fn gpuOptHasTrait(op: MlirOperation, which: Trait) -> bool;
+    pub fn gpuOptMayBeGraph(region: MlirRegion) -> bool;
+    pub fn gpuOptVisitIncoming(
+        argument: MlirValue,
+        visit: unsafe extern "C" fn(*mut c_void, MlirOperation, isize),
+        state: *mut c_void,
+    );
+    pub fn gpuOptStatedIndexWidth(op: MlirOperation) -> u32;
+    pub fn gpuOptNumberBits(attribute: MlirAttribute, element: u64, words: &mut [u64; 2]) -> u32;
+    pub fn gpuOptNumber(ty: MlirType, words: &[u64; 2]) -> MlirAttribute;
+    pub fn gpuOptWithElement(shaped: MlirType, element: MlirType) -> MlirType;
+    pub fn gpuOptDiagnose(location: MlirLocation, is_error: bool, message: MlirStringRef);
+
+    // Dialect.cpp
+    #[allow(improper_ctypes, reason = "C++ reads only the C prefix of the table")]
+    pub fn gpuOptInsertDialect(registry: MlirDialectRegistry, table: &'static DialectTable);
+
+    // Pass.cpp
+    #[allow(improper_ctypes, reason = "C++ reads only the C prefix of the table")]
+    pub fn gpuOptRegisterPass(table: &'static PassTable);
+    pub fn gpuOptRunPipeline(pass: *mut c_void, op: MlirOperation, text: MlirStringRef) -> bool;
+    pub fn gpuOptParallelFor(
+        context: MlirContext,
+        count: usize,
+        task: unsafe extern "C" fn(*mut c_void, usize),
+        state: *mut c_void,
+    );
+    pub fn gpuOptCommandLineHas(flag: MlirStringRef) -> bool;
+
+    // Driver.cpp
+    pub fn gpuOptRegisterUpstream(registry: MlirDialectRegistry);
+    pub fn gpuOptOptMain(
+        argc: c_int,
+        argv: *mut *mut c_char,
+        title: MlirStringRef,
+        registry: MlirDialectRegistry,
+    ) -> bool;
+}

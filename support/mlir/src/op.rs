@@ -1,0 +1,311 @@
+//! Operations.
+
+use crate::handle::{string_ref, text};
+use crate::{Attribute, Block, Context, Failed, Identifier, Location, Region, Type, Value, ffi};
+use mlir_sys::*;
+use std::{ffi::c_void, fmt::Display, iter::successors, mem::MaybeUninit, ptr::NonNull};
+
+handle!(
+    /// An operation.
+    Op(MlirOperation),
+    mlirOperationPrint
+);
+
+/// An interned op name: equal names are equal pointers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct OpName(NonNull<c_void>);
+
+// SAFETY: names are immutable and live as long as their context.
+unsafe impl Send for OpName {}
+unsafe impl Sync for OpName {}
+
+impl OpName {
+    /// The text, which lives as long as the context does.
+    #[inline]
+    pub fn as_str(self) -> &'static str {
+        unsafe { text(ffi::gpuOptNameText(self)) }.unwrap_or_default()
+    }
+
+    pub fn dialect(self) -> &'static str {
+        self.as_str().split('.').next().unwrap_or_default()
+    }
+}
+
+/// An op's name with the bytes of its properties: a key for all that it says besides operands and
+/// types, and a stamp to build more like it. Meaningful only for ops whose properties are at most
+/// 32 bytes of attributes and enums.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct Signature {
+    pub(crate) name: OpName,
+    pub(crate) properties: [u64; 4],
+}
+
+impl Signature {
+    #[inline]
+    pub fn name(&self) -> OpName {
+        self.name
+    }
+}
+
+/// What a matcher needs of an op, fetched in one call.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Summary {
+    pub signature: Signature,
+    /// The first three operands.
+    pub operands: [Option<Value>; 3],
+    /// The first result.
+    pub result: Option<Value>,
+    pub result_type: Option<Type>,
+    pub operand_count: u32,
+    pub result_count: u32,
+}
+
+/// What MLIR's traits and interfaces can say about an op.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum Trait {
+    Function,
+    IsolatedFromAbove,
+    Terminator,
+    Loop,
+    /// Free of effects and declared speculatable. Some divisions declare that wrongly.
+    Pure,
+    EffectFree,
+    /// Unused, and removable without a trace.
+    Dead,
+}
+
+/// Whether a walk enters the regions of the op that it just visited.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Walk {
+    Enter,
+    Skip,
+}
+
+impl Op {
+    #[inline]
+    pub fn name(self) -> OpName {
+        unsafe { ffi::gpuOptNameOf(self.raw()) }
+    }
+
+    #[inline]
+    pub fn is(self, name: &str) -> bool {
+        let own = unsafe { ffi::gpuOptNameText(self.name()) };
+        name.as_bytes() == unsafe { crate::handle::elements(own.data.cast::<u8>(), own.length) }
+    }
+
+    #[inline]
+    pub fn summary(self) -> Summary {
+        let mut summary = MaybeUninit::uninit();
+        unsafe {
+            ffi::gpuOptSummarize(self.raw(), summary.as_mut_ptr());
+            summary.assume_init()
+        }
+    }
+
+    #[inline]
+    pub fn has(self, which: Trait) -> bool {
+        unsafe { ffi::gpuOptHasTrait(self.raw(), which) }
+    }
+
+    #[inline]
+    pub fn context(self) -> Context {
+        self.location().context()
+    }
+
+    #[inline]
+    pub fn location(self) -> Location {
+        Location::wrap(unsafe { mlirOperationGetLocation(self.raw()) })
+    }
+
+    /// Reports `'name' op message` at the op's location.
+    pub fn error(self, message: impl Display) -> Failed {
+        self.location().error(format_args!("'{}' op {message}", self.name().as_str()))
+    }
+
+    /// The width of `index` here, if a data layout states one.
+    pub fn stated_index_width(self) -> Option<u32> {
+        Some(unsafe { ffi::gpuOptStatedIndexWidth(self.raw()) }).filter(|&width| width != 0)
+    }
+}
+
+/// Operands, results, regions and successors. Indexing past the end panics.
+impl Op {
+    #[inline]
+    pub fn operands(self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone {
+        (0..unsafe { mlirOperationGetNumOperands(self.raw()) })
+            .map(move |i| Value::wrap(unsafe { mlirOperationGetOperand(self.raw(), i) }))
+    }
+
+    #[inline]
+    pub fn operand(self, index: usize) -> Value {
+        assert!(index < self.operands().len(), "no such operand");
+        Value::wrap(unsafe { mlirOperationGetOperand(self.raw(), index as isize) })
+    }
+
+    pub fn set_operand(self, index: usize, value: Value) {
+        assert!(index < self.operands().len(), "no such operand");
+        unsafe { mlirOperationSetOperand(self.raw(), index as isize, value.raw()) }
+    }
+
+    pub fn set_operands(self, values: &[Value]) {
+        unsafe {
+            mlirOperationSetOperands(self.raw(), values.len() as isize, values.as_ptr().cast())
+        }
+    }
+
+    #[inline]
+    pub fn results(self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone {
+        (0..unsafe { mlirOperationGetNumResults(self.raw()) })
+            .map(move |i| Value::wrap(unsafe { mlirOperationGetResult(self.raw(), i) }))
+    }
+
+    #[inline]
+    pub fn result(self, index: usize) -> Value {
+        assert!(index < self.results().len(), "no such result");
+        Value::wrap(unsafe { mlirOperationGetResult(self.raw(), index as isize) })
+    }
+
+    #[inline]
+    pub fn regions(self) -> impl DoubleEndedIterator<Item = Region> + ExactSizeIterator {
+        (0..unsafe { mlirOperationGetNumRegions(self.raw()) })
+            .map(move |i| Region::wrap(unsafe { mlirOperationGetRegion(self.raw(), i) }))
+    }
+
+    pub fn region(self, index: usize) -> Region {
+        self.regions().nth(index).expect("no such region")
+    }
+
+    /// The entry block of the first region.
+    pub fn body(self) -> Option<Block> {
+        self.regions().next()?.entry()
+    }
+
+    pub fn successors(self) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator {
+        (0..unsafe { mlirOperationGetNumSuccessors(self.raw()) })
+            .map(move |i| Block::wrap(unsafe { mlirOperationGetSuccessor(self.raw(), i) }))
+    }
+}
+
+/// Attributes, inherent or not.
+impl Op {
+    pub fn attribute(self, name: &str) -> Option<Attribute> {
+        unsafe {
+            Attribute::from_raw(mlirOperationGetAttributeByName(self.raw(), string_ref(name)))
+        }
+    }
+
+    pub fn set_attribute(self, name: &str, value: Attribute) {
+        self.set_interned_attribute(self.context().identifier(name), value)
+    }
+
+    pub fn set_interned_attribute(self, name: Identifier, value: Attribute) {
+        unsafe { ffi::gpuOptSetAttribute(self.raw(), name.raw(), value.raw()) }
+    }
+
+    pub fn remove_attribute(self, name: &str) {
+        unsafe { mlirOperationRemoveAttributeByName(self.raw(), string_ref(name)) };
+    }
+
+    /// The `<{...}>` of the generic syntax, as a dictionary.
+    pub fn properties(self) -> Option<Attribute> {
+        unsafe { Attribute::from_raw(ffi::gpuOptProperties(self.raw())) }
+    }
+
+    /// Sets the properties that `dictionary` names, ignoring those that the op does not have.
+    pub fn set_properties(self, dictionary: Attribute) {
+        let accepted = unsafe { ffi::gpuOptSetProperties(self.raw(), dictionary.raw()) };
+        assert!(accepted, "`{}` refused the properties {dictionary}", self.name().as_str());
+    }
+
+    /// The `sym_name`.
+    pub fn symbol(self) -> Option<&'static str> {
+        self.attribute("sym_name")?.as_str()
+    }
+}
+
+/// The op's place in the IR.
+impl Op {
+    /// `None` for a detached op.
+    #[inline]
+    pub fn block(self) -> Option<Block> {
+        unsafe { Block::from_raw(mlirOperationGetBlock(self.raw())) }
+    }
+
+    #[inline]
+    pub fn parent(self) -> Option<Op> {
+        unsafe { Op::from_raw(mlirOperationGetParentOperation(self.raw())) }
+    }
+
+    /// This op, then each op around it.
+    pub fn ancestors(self) -> impl Iterator<Item = Op> {
+        successors(Some(self), |op| op.parent())
+    }
+
+    /// The next op in the block of this op, which must be attached.
+    #[inline]
+    pub fn next(self) -> Option<Op> {
+        unsafe { Op::from_raw(mlirOperationGetNextInBlock(self.raw())) }
+    }
+
+    /// The previous op in the block of this op, which must be attached.
+    pub fn previous(self) -> Option<Op> {
+        unsafe { Op::from_raw(ffi::gpuOptPreviousOp(self.raw())) }
+    }
+
+    /// Whether this op comes before `other` in their common block. The first query after a run of
+    /// insertions renumbers the block.
+    pub fn precedes(self, other: Op) -> bool {
+        assert!(self.block() == other.block(), "the ops are in different blocks");
+        unsafe { mlirOperationIsBeforeInBlock(self.raw(), other.raw()) }
+    }
+
+    /// Visits this op and all ops in it, parents first, without recursion. `visit` must not remove
+    /// ops.
+    pub fn walk(self, mut visit: impl FnMut(Op) -> Walk) {
+        let mut pending = vec![self];
+        while let Some(op) = pending.pop() {
+            let walk = visit(op);
+            if op != self {
+                pending.extend(op.next());
+            }
+            if walk == Walk::Enter {
+                let start = pending.len();
+                pending.extend(op.regions().flat_map(Region::blocks).filter_map(Block::first));
+                pending[start..].reverse();
+            }
+        }
+    }
+
+    pub fn move_before(self, other: Op) {
+        unsafe { mlirOperationMoveBefore(self.raw(), other.raw()) }
+    }
+
+    pub fn move_after(self, other: Op) {
+        unsafe { mlirOperationMoveAfter(self.raw(), other.raw()) }
+    }
+
+    /// A detached deep copy.
+    pub fn deep_copy(self) -> Op {
+        Op::wrap(unsafe { mlirOperationClone(self.raw()) })
+    }
+
+    pub fn detach(self) {
+        unsafe { mlirOperationRemoveFromParent(self.raw()) }
+    }
+
+    /// Stops the op, and all ops in it, from using any value or block. Its operands must not be
+    /// read afterwards.
+    pub fn drop_references(self) {
+        unsafe { ffi::gpuOptDropReferences(self.raw()) }
+    }
+
+    /// Frees an op whose results are unused.
+    pub fn destroy(self) {
+        assert!(self.results().all(Value::is_unused), "a destroyed op still has users");
+        unsafe { mlirOperationDestroy(self.raw()) }
+    }
+}

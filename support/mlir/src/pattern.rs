@@ -1,0 +1,83 @@
+//! Defining rewrite patterns for a host's own driver.
+
+use crate::handle::string_ref;
+use crate::{Block, Context, Op, Outcome, Value, panic::contain};
+use mlir_sys::*;
+use std::{ffi::c_void, ptr::null_mut, sync::Arc};
+
+handle!(
+    /// A host's `RewritePatternSet`.
+    PatternSet(MlirRewritePatternSet)
+);
+handle!(
+    /// The rewriter of a host's driver, which must hear of every change.
+    Rewriter(MlirRewriterBase)
+);
+
+/// Rewrites an op and answers `true`, or changes nothing and answers `false`. MLIR calls it from
+/// several threads.
+pub type Rewrite = Arc<dyn Fn(Op, Rewriter) -> Outcome<bool> + Send + Sync>;
+
+impl PatternSet {
+    /// Adds a pattern that offers each op called `root` to `rewrite`.
+    pub fn add(self, context: Context, root: &str, rewrite: Rewrite) {
+        let callbacks = MlirRewritePatternCallbacks {
+            construct: None,
+            destruct: Some(destruct),
+            matchAndRewrite: Some(match_and_rewrite),
+        };
+        let (root, state) = (string_ref(root), Box::into_raw(Box::new(rewrite)).cast());
+        unsafe {
+            let pattern =
+                mlirOpRewritePatternCreate(root, 1, context.raw(), callbacks, state, 0, null_mut());
+            mlirRewritePatternSetAdd(self.raw(), pattern);
+        }
+    }
+}
+
+unsafe extern "C" fn destruct(rewrite: *mut c_void) {
+    drop(unsafe { Box::from_raw(rewrite.cast::<Rewrite>()) });
+}
+
+unsafe extern "C" fn match_and_rewrite(
+    _pattern: MlirRewritePattern,
+    op: MlirOperation,
+    rewriter: MlirPatternRewriter,
+    rewrite: *mut c_void,
+) -> MlirLogicalResult {
+    let (op, rewrite) = (Op::wrap(op), unsafe { &*rewrite.cast::<Rewrite>() });
+    let rewriter = Rewriter::wrap(unsafe { mlirPatternRewriterAsBase(rewriter) });
+    MlirLogicalResult {
+        value: (contain(op.location(), || rewrite(op, rewriter)) == Ok(true)).into(),
+    }
+}
+
+impl Rewriter {
+    /// Inserts a detached op before `anchor`, or at the end of `block`.
+    pub fn insert(self, block: Block, anchor: Option<Op>, op: Op) {
+        unsafe {
+            match anchor {
+                Some(anchor) => mlirRewriterBaseSetInsertionPointBefore(self.raw(), anchor.raw()),
+                None => mlirRewriterBaseSetInsertionPointToEnd(self.raw(), block.raw()),
+            }
+            mlirRewriterBaseInsert(self.raw(), op.raw());
+        }
+    }
+
+    /// Replaces and erases `op`.
+    pub fn replace(self, op: Op, results: &[Value]) {
+        let (count, results) = (results.len() as isize, results.as_ptr().cast());
+        unsafe { mlirRewriterBaseReplaceOpWithValues(self.raw(), op.raw(), count, results) }
+    }
+
+    pub fn erase(self, op: Op) {
+        unsafe { mlirRewriterBaseEraseOp(self.raw(), op.raw()) }
+    }
+
+    /// Runs `change`, which changes `op` in place.
+    pub fn modify(self, op: Op, change: impl FnOnce()) {
+        unsafe { mlirRewriterBaseStartOpModification(self.raw(), op.raw()) };
+        change();
+        unsafe { mlirRewriterBaseFinalizeOpModification(self.raw(), op.raw()) };
+    }
+}
