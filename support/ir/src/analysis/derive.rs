@@ -1,0 +1,172 @@
+//! The facts of one value, from those of its inputs.
+
+use super::{Inputs, dispatch};
+use crate::{Def, attribute_values, spelling::words, tables::NameKind};
+use gpu_opt_mlir::{AffineExpr, AffineKind, AffineMap, Attribute, Op, Trait, Value};
+use gpu_opt_semantics::facts::{Facts, FactsDomain};
+use gpu_opt_semantics::{Flags, IntPredicate, OpDef, Opcode, mask, sign_extend};
+use smallvec::SmallVec;
+
+/// Affine expressions nested deeper than this are unknown.
+const AFFINE_DEPTH: u32 = 32;
+
+pub(super) fn facts_of(inputs: &mut Inputs, value: Value) -> Facts {
+    let (ir, width) = (inputs.ir, inputs.width(value));
+    if !ir.ty(value).is_some_and(|ty| ty.scalar.is_integer()) {
+        return Facts::unknown(width);
+    }
+    let derived = match (ir.def(value), value.defining_op()) {
+        (Def::Constant(term), _) => return Facts::exactly(width, term.bits().unwrap_or_default()),
+        (Def::Inst(inst), _) => {
+            let operands: SmallVec<[Facts; 3]> =
+                inst.operands().iter().map(|&v| inputs.facts(v)).collect();
+            inputs.complete.then(|| Facts::of_op(inst.opcode, inst.flags, width, &operands))
+        }
+        (Def::Target(definition, op), _) => of_target_op(inputs, definition, op),
+        (_, Some(op)) => both(of_result(inputs, op, value, width), stated_range(op, width)),
+        (_, None) => of_argument(inputs, value, width),
+    };
+    both(derived, ir.assumed(value, width)).unwrap_or_else(|| Facts::unknown(width))
+}
+
+pub(super) fn both(a: Option<Facts>, b: Option<Facts>) -> Option<Facts> {
+    match (a, b) {
+        (Some(a), Some(b)) => Some(a.meet(&b)),
+        _ => a.or(b),
+    }
+}
+
+fn any_of(inputs: &mut Inputs, values: impl Iterator<Item = Value>) -> Option<Facts> {
+    values.map(|value| inputs.facts(value)).reduce(|a, b| a.join(&b))
+}
+
+fn of_target_op(inputs: &mut Inputs, definition: &OpDef, op: Op) -> Option<Facts> {
+    let (meaning, domain) = (definition.meaning?, FactsDomain::default());
+    let term = |value| Some(domain.term(inputs.ir.ty(value)?.scalar, inputs.facts(value)));
+    let operands: Vec<_> = op.operands().map(term).collect::<Option<_>>()?;
+    inputs
+        .complete
+        .then(|| domain.facts(meaning(&domain, &operands, &attribute_values(definition, op))))
+}
+
+fn of_result(inputs: &mut Inputs, op: Op, value: Value, width: u32) -> Option<Facts> {
+    if let NameKind::Constant(_) = inputs.ir.tables.kind(op.name()) {
+        let elements = op.attribute("value")?;
+        let stored = inputs.ir.ty(value)?.scalar.width();
+        let lanes = (0..).map_while(|lane| elements.element_bits(lane));
+        let lanes = lanes.take(value.ty().shape()?.iter().product::<i64>() as usize);
+        let exact = |(bits, found)| {
+            if found == stored { Facts::exactly(width, bits) } else { Facts::unknown(width) }
+        };
+        return lanes.map(exact).reduce(|a, b| a.join(&b));
+    }
+    if let Some(source) = inputs.ir.splat_source(op) {
+        return Some(inputs.facts(source));
+    }
+    match op.name().as_str() {
+        "vector.broadcast" | "vector.extract" | "vector.shape_cast" | "llvm.extractelement" => {
+            Some(inputs.facts(op.operand(0)))
+        }
+        "vector.insert" | "vector.shuffle" | "llvm.insertelement" | "llvm.shufflevector" => {
+            any_of(inputs, op.operands().take(2))
+        }
+        "vector.from_elements" => any_of(inputs, op.operands()),
+        "scf.if" | "affine.if" => {
+            let yields = op.regions().filter_map(|region| region.entry()?.last());
+            any_of(inputs, yields.map(|op| op.operand(value.position())))
+        }
+        "memref.dim" | "tensor.dim" => Some(Facts::unsigned_range(width, 0, mask(width - 1))),
+        "affine.apply" | "affine.min" => of_affine_op(inputs, op, Opcode::SMin),
+        "affine.max" => of_affine_op(inputs, op, Opcode::SMax),
+        _ => dispatch::of_query(inputs, op, width),
+    }
+}
+
+/// The results of the op's map, combined by `combine`.
+fn of_affine_op(inputs: &mut Inputs, op: Op, combine: Opcode) -> Option<Facts> {
+    let (map, width) = (op.attribute("map")?.as_affine_map()?, inputs.index_width());
+    let operands: Vec<_> = op.operands().map(|operand| inputs.facts(operand)).collect();
+    let results = map.results().map(|expr| of_affine(map, expr, &operands, width, AFFINE_DEPTH));
+    results.reduce(|a, b| Facts::of_op(combine, Flags::NONE, width, &[a, b]))
+}
+
+fn of_affine(
+    map: AffineMap,
+    expr: AffineExpr,
+    operands: &[Facts],
+    width: u32,
+    depth: u32,
+) -> Facts {
+    let (opcode, left, right) = match map.kind(expr) {
+        AffineKind::Constant(number) => return Facts::exactly(width, number as u128),
+        AffineKind::Operand(position) => return operands[position],
+        _ if depth == 0 => return Facts::unknown(width),
+        AffineKind::Add(left, right) => (Opcode::Add, left, right),
+        AffineKind::Mul(left, right) => (Opcode::Mul, left, right),
+        AffineKind::Mod(left, right) => (Opcode::URem, left, right),
+        AffineKind::FloorDiv(left, right) => (Opcode::FloorSDiv, left, right),
+        AffineKind::CeilDiv(left, right) => (Opcode::CeilSDiv, left, right),
+    };
+    let [left, right] = [left, right].map(|side| of_affine(map, side, operands, width, depth - 1));
+    let (opcode, left) = match opcode {
+        Opcode::Add | Opcode::Mul => (opcode, left),
+        _ if right.smin() <= 0 => return Facts::unknown(width),
+        Opcode::FloorSDiv if left.is_non_negative() => (Opcode::UDiv, left),
+        // `mod` is below its divisor whatever the sign of the dividend.
+        Opcode::URem if !left.is_non_negative() => (opcode, Facts::unknown(width)),
+        _ => (opcode, left),
+    };
+    Facts::of_op(opcode, Flags::NONE, width, &[left, right])
+}
+
+fn of_argument(inputs: &mut Inputs, value: Value, width: u32) -> Option<Facts> {
+    if let Some(edges) = value.incoming() {
+        return any_of(inputs, edges.into_iter().map(|(branch, operand)| branch.operand(operand)));
+    }
+    let (owner, position) =
+        (value.block().filter(|block| block.is_entry())?.parent()?, value.position());
+    match owner.name().as_str() {
+        "scf.for" if position == 0 => {
+            let (from, below) = match owner.attribute("unsignedCmp") {
+                Some(_) => (IntPredicate::Uge, IntPredicate::Ult),
+                None => (IntPredicate::Sge, IntPredicate::Slt),
+            };
+            let [start, end] = [0, 1].map(|bound| inputs.facts(owner.operand(bound)));
+            Some(Facts::implied_by(from, start).meet(&Facts::implied_by(below, end)))
+        }
+        "affine.for" if position == 0 => {
+            let bound = |name| {
+                let map = owner.attribute(name)?.as_affine_map()?;
+                let AffineKind::Constant(bound) = map.kind(map.results().next()?) else {
+                    return None;
+                };
+                Some(i128::from(bound))
+            };
+            Some(Facts::signed_range(width, bound("lowerBoundMap")?, bound("upperBoundMap")? - 1))
+        }
+        "gpu.launch" => dispatch::of_launch_argument(inputs, owner, position, width),
+        _ if owner.has(Trait::Function) => range(
+            owner.attribute("arg_attrs")?.as_array()?.nth(position)?.entry("llvm.range")?,
+            width,
+        ),
+        _ => None,
+    }
+}
+
+/// The range that an `llvm` or `rocdl` op states for its result.
+fn stated_range(op: Op, width: u32) -> Option<Facts> {
+    matches!(op.name().dialect(), "llvm" | "rocdl").then_some(())?;
+    let on_call = || op.attribute("res_attrs")?.as_array()?.next()?.entry("llvm.range");
+    range(op.attribute("range").or_else(on_call)?, width)
+}
+
+/// Reads `#llvm.constant_range<i32, from, below>`, which may wrap.
+fn range(attribute: Attribute, width: u32) -> Option<Facts> {
+    let text = attribute.to_string();
+    let mut words = words(text.strip_prefix("#llvm.constant_range")?);
+    (words.next()? == format!("i{width}")).then_some(())?;
+    let (from, below): (i128, i128) = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
+    let (min, max) = (from as u128 & mask(width), below.wrapping_sub(1) as u128 & mask(width));
+    let signed = Facts::signed_range(width, sign_extend(min, width), sign_extend(max, width));
+    Some(Facts::unsigned_range(width, min, max).meet(&signed))
+}

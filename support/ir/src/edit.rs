@@ -1,0 +1,119 @@
+//! Changing a function while its analysis, and a host's rewriter, stay informed.
+
+use crate::{Inst, Ir};
+use gpu_opt_mlir::{Block, Op, Region, Trait, Value, Walk};
+use gpu_opt_semantics::Flags;
+use smallvec::SmallVec;
+
+impl Ir<'_> {
+    /// Puts a detached op before `anchor`, or at the end of `block`.
+    #[inline]
+    pub fn insert(&self, block: Block, anchor: Option<Op>, op: Op) {
+        match self.rewriter {
+            Some(rewriter) => rewriter.insert(block, anchor, op),
+            None => block.insert(anchor, op),
+        }
+    }
+
+    /// Gives the users of `op` these values instead, then erases `op` and the ops that die with it.
+    pub fn replace(&self, op: Op, values: &[Value]) {
+        assert!(
+            op.results().map(Value::ty).eq(values.iter().map(|v| v.ty())),
+            "a replacement changes types"
+        );
+        if let Some(rewriter) = self.rewriter {
+            self.analysis.clear();
+            return rewriter.replace(op, values);
+        }
+        for (old, &new) in op.results().zip(values) {
+            self.analysis.forget(old);
+            old.replace_all_uses_with(new);
+        }
+        self.erase(op);
+    }
+
+    /// Erases an op whose results are unused, and the ops that die with it. Their handles stay valid
+    /// for [`is_erased`](Self::is_erased), and for nothing else, until
+    /// [`release_erased`](Self::release_erased).
+    pub fn erase(&self, op: Op) {
+        self.erase_reporting(op, |_| {});
+    }
+
+    /// Like [`erase`](Self::erase), calling `lost_a_use` with each surviving value that did.
+    pub fn erase_reporting(&self, op: Op, mut lost_a_use: impl FnMut(Value)) {
+        if let Some(rewriter) = self.rewriter {
+            self.analysis.clear();
+            return rewriter.erase(op);
+        }
+        let mut released = SmallVec::<[Value; 8]>::new();
+        self.bury(op, &mut released);
+        while let Some(value) = released.pop() {
+            match value.defining_op() {
+                Some(op) if self.is_erased(op) => {}
+                Some(op) if value.is_unused() && self.is_dead(op) => self.bury(op, &mut released),
+                _ => lost_a_use(value),
+            }
+        }
+    }
+
+    /// Whether `op` has no regions, users or effects, so that erasing it changes nothing.
+    #[inline]
+    pub fn is_dead(&self, op: Op) -> bool {
+        op.results().all(Value::is_unused)
+            && op.regions().len() == 0
+            && !self.constants.holds(op)
+            && op.has(Trait::Dead)
+    }
+
+    #[inline]
+    pub fn is_erased(&self, op: Op) -> bool {
+        op.block().is_none()
+    }
+
+    /// Frees the erased ops now and not at the end. No handle to one, or to a result of one, may be
+    /// used afterwards, not even as a key: a new op can take its address.
+    pub fn release_erased(&self) {
+        self.erased.borrow_mut().drain(..).for_each(Op::destroy);
+    }
+
+    fn bury(&self, op: Op, released: &mut SmallVec<[Value; 8]>) {
+        assert!(op.results().all(Value::is_unused), "an erased op still has users");
+        released.extend(op.operands());
+        op.results().for_each(|result| self.analysis.forget(result));
+        let mut inner = Vec::new();
+        if op.regions().len() != 0 {
+            op.walk(|nested| {
+                for block in nested.regions().flat_map(Region::blocks) {
+                    self.constants.forget(block);
+                    block.arguments().for_each(|argument| self.analysis.forget(argument));
+                    inner.extend(block.ops());
+                }
+                Walk::Enter
+            });
+        }
+        for &nested in &inner {
+            released.extend(nested.operands());
+            nested.results().for_each(|result| self.analysis.forget(result));
+        }
+        op.drop_references();
+        let mut erased = self.erased.borrow_mut();
+        for op in inner.into_iter().chain([op]) {
+            op.detach();
+            erased.push(op);
+        }
+    }
+
+    /// Runs `change`, which alters the operands or attributes of `op`.
+    pub fn modify(&self, op: Op, change: impl FnOnce()) {
+        self.analysis.forget_outputs(op);
+        match self.rewriter {
+            Some(rewriter) => rewriter.modify(op, change),
+            None => change(),
+        }
+    }
+
+    /// Those of `flags` that the op of `inst` can carry.
+    pub fn holdable_flags(&self, inst: &Inst, flags: Flags) -> Flags {
+        self.tables.holdable(inst.op.location(), inst.opcode, flags, inst.flavor)
+    }
+}

@@ -1,0 +1,113 @@
+//! Finding functions, their ops, and which code runs on the device.
+
+use crate::Ir;
+use gpu_opt_mlir::{Block, Op, Region, Trait, Walk};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// A function-like op with a body.
+#[derive(Clone, Copy)]
+pub struct Function {
+    pub op: Op,
+    /// Whether all of it is device code. A host function may still hold a `gpu.launch`.
+    pub on_device: bool,
+}
+
+impl Function {
+    /// The function around `op`, judged without reading other functions, which other threads may be
+    /// changing.
+    pub fn around(op: Op) -> Option<Function> {
+        let op = op.ancestors().find(|op| op.has(Trait::Function))?;
+        let on_device =
+            in_gpu_module(op) || is_kernel(op) || !(has_host_around(op) || holds_launch(op));
+        Some(Function { op, on_device })
+    }
+}
+
+/// Whether `function` is an entry point that the host launches.
+pub fn is_kernel(function: Op) -> bool {
+    let convention = function.attribute("CConv");
+    ["gpu.kernel", "rocdl.kernel"].iter().any(|name| function.attribute(name).is_some())
+        || convention.is_some_and(|convention| convention.to_string().contains("amdgpu_kernelcc"))
+}
+
+/// The functions with a body in or at `root`, in source order.
+///
+/// Where there is a `gpu.module` or a `gpu.launch`, only what is inside those is device code; where
+/// there is neither, everything is.
+pub fn functions_in(root: Op) -> Vec<Function> {
+    let (mut ops, mut has_host) = (Vec::new(), has_host_around(root));
+    root.walk(|op| {
+        has_host |= op.is("gpu.module") || op.is("gpu.launch");
+        if !op.has(Trait::Function) {
+            return Walk::Enter;
+        }
+        ops.extend(op.body().map(|_| op));
+        Walk::Skip
+    });
+    let has_host = AtomicBool::new(has_host);
+    if root.context().op_name("gpu.launch").is_some() {
+        let search = |&op: &Op| {
+            if !has_host.load(Relaxed) && holds_launch(op) {
+                has_host.store(true, Relaxed);
+            }
+            Ok(())
+        };
+        if root.context().in_parallel(&ops, |op| op.location(), search).is_err() {
+            has_host.store(true, Relaxed);
+        }
+    }
+    let has_host = has_host.into_inner();
+    ops.into_iter().map(|op| Function { op, on_device: !has_host || in_gpu_module(op) }).collect()
+}
+
+fn in_gpu_module(op: Op) -> bool {
+    op.ancestors().any(|op| op.is("gpu.module"))
+}
+
+fn has_host_around(op: Op) -> bool {
+    op.context().op_name("gpu.module").is_some()
+        && op
+            .ancestors()
+            .skip(1)
+            .filter_map(Op::body)
+            .flat_map(Block::ops)
+            .any(|op| op.is("gpu.module"))
+}
+
+fn holds_launch(function: Op) -> bool {
+    let Some(launch) = function.context().op_name("gpu.launch") else { return false };
+    let mut found = false;
+    function.walk(|op| {
+        found |= op.name() == launch;
+        if found { Walk::Skip } else { Walk::Enter }
+    });
+    found
+}
+
+impl Ir<'_> {
+    /// Whether target ops may stand where `op` does.
+    pub fn is_device_code(&self, op: Op) -> bool {
+        self.function().on_device || op.ancestors().skip(1).any(|op| op.is("gpu.launch"))
+    }
+
+    /// The function's ops as they are now, each after all that dominate it and before those nested in
+    /// it. Unreachable blocks and graph regions are left out: a value there may depend on itself.
+    pub fn ops(&self) -> Vec<Op> {
+        let mut ops = Vec::new();
+        let mut pending = Vec::new();
+        let enter = |op: Op, pending: &mut Vec<Op>| {
+            for region in op.regions().rev().filter(|region| !region.may_be_graph()) {
+                pending.extend(
+                    Region::reachable_blocks(region).into_iter().rev().filter_map(Block::first),
+                );
+            }
+        };
+        enter(self.function().op, &mut pending);
+        while let Some(op) = pending.pop() {
+            ops.push(op);
+            pending.extend(op.next());
+            enter(op, &mut pending);
+        }
+        ops
+    }
+}
