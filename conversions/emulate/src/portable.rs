@@ -1,0 +1,35 @@
+//! The domain in which the meaning of a target op builds upstream ops only.
+
+use gpu_opt_ir::Builder;
+use gpu_opt_semantics::{Domain, F32, F64, Flags, I32, Opcode, RcpRounding, Scalar, Term, Typed};
+
+pub struct Portable<'a> {
+    pub builder: Builder<'a>,
+    pub rcp: RcpRounding,
+}
+
+impl Domain for Portable<'_> {
+    fn apply(&self, opcode: Opcode, flags: Flags, ty: Scalar, operands: &[Term]) -> Term {
+        match opcode {
+            Opcode::Rcp => reciprocal(F32::new(&self.builder, operands[0]), self.rcp).term(),
+            _ => self.builder.apply(opcode, flags, ty, operands),
+        }
+    }
+}
+
+fn reciprocal<'d, D: Domain>(x: F32<'d, D>, rounding: RcpRounding) -> F32<'d, D> {
+    let flush = |x: F32<'d, D>| {
+        let zero: F32<D> = (x.bitcast::<I32<D>>() & 0x8000_0000).bitcast();
+        x.abs().olt(f64::from(f32::MIN_POSITIVE)).select(zero, x)
+    };
+    let x = flush(x);
+    let nearest = x.literal(1.0) / x;
+    // This product is exact, so it tells on which side of the true reciprocal `nearest` fell.
+    let product = || nearest.convert::<F64<D>>(Opcode::FpExt) * x.convert::<F64<D>>(Opcode::FpExt);
+    let step = |by: i128| (nearest.bitcast::<I32<D>>() + by).bitcast::<F32<D>>();
+    flush(match rounding {
+        RcpRounding::Nearest => nearest,
+        RcpRounding::Down => product().ogt(1.0).select(step(-1), nearest),
+        RcpRounding::Up => product().olt(1.0).select(step(1), nearest),
+    })
+}

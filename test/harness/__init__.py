@@ -1,0 +1,1 @@
+"""Helpers that the lit suite and the benchmarks share."""
