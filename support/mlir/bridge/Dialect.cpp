@@ -85,7 +85,7 @@ struct OpModel final : OperationName::Impl {
   }
 
   bool hasTrait(TypeID trait) override {
-    static const TraitName commutative("mlir::OpTrait::IsCommutative");
+    static const TraitName commutative = TRAIT_NAME(mlir::OpTrait::IsCommutative);
     return table.commutative && commutative.is(trait);
   }
 

@@ -119,8 +119,8 @@ bool gpuOptSetProperties(MlirOperation handle, MlirAttribute dictionary) {
 void gpuOptDropReferences(MlirOperation op) { unwrap(op)->dropAllReferences(); }
 
 bool gpuOptHasTrait(MlirOperation handle, Trait trait) {
-  static const TraitName isolated("mlir::OpTrait::IsIsolatedFromAbove");
-  static const TraitName terminator("mlir::OpTrait::IsTerminator");
+  static const TraitName isolated = TRAIT_NAME(mlir::OpTrait::IsIsolatedFromAbove);
+  static const TraitName terminator = TRAIT_NAME(mlir::OpTrait::IsTerminator);
   Operation *op = unwrap(handle);
   switch (trait) {
   case Trait::Function: return isa<FunctionOpInterface>(op);

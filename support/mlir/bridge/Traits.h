@@ -6,9 +6,9 @@
 
 class TraitName : mlir::detail::FallbackTypeIDResolver {
 public:
-  explicit TraitName(const std::string &name)
-      : clang(registerImplicitTypeID(name + "<Empty>")),
-        gcc(registerImplicitTypeID(name + "<mlir::TypeID::get<" + name + ">()::Empty>")) {}
+  // MLIR keeps these strings without copying them, so they must be literals.
+  TraitName(const char *byClang, const char *byGcc)
+      : clang(registerImplicitTypeID(byClang)), gcc(registerImplicitTypeID(byGcc)) {}
 
   bool is(mlir::TypeID id) const { return id == clang || id == gcc; }
 
@@ -19,3 +19,5 @@ public:
 private:
   mlir::TypeID clang, gcc;
 };
+
+#define TRAIT_NAME(name) TraitName(#name "<Empty>", #name "<mlir::TypeID::get<" #name ">()::Empty>")

@@ -7,7 +7,7 @@
 // CHECK-NEXT:    return %[[R]], %[[R]]
 func.func @merged_and_erased(%a: i32, %b: i32) -> (i32, i32) {
   %0 = amdgcn.mul_hi %a, %b : i32
-  %1 = amdgcn.mul_hi %a, %b : i32
+  %1 = amdgcn.mul_hi %b, %a : i32
   %unused = amdgcn.ffbh_u %a : i32
   return %0, %1 : i32, i32
 }
