@@ -13,6 +13,7 @@ mod dialect;
 mod edit;
 mod function;
 mod lanes;
+pub mod layout;
 mod pass;
 mod session;
 mod spelling;

@@ -49,6 +49,13 @@ unsafe extern "C" {
     #[allow(improper_ctypes, reason = "C++ reads only the C prefix of the table")]
     pub fn gpuOptInsertDialect(registry: MlirDialectRegistry, table: &'static DialectTable);
 
+    // Parse.cpp
+    pub fn gpuOptParse(
+        context: MlirContext,
+        name: MlirStringRef,
+        source: MlirStringRef,
+    ) -> MlirOperation;
+
     // Pass.cpp
     #[allow(improper_ctypes, reason = "C++ reads only the C prefix of the table")]
     pub fn gpuOptRegisterPass(table: &'static PassTable);

@@ -132,6 +132,34 @@ impl Type {
         }
     }
 
+    /// The width of any integer or float type.
+    pub fn bit_width(self) -> Option<u32> {
+        let raw = self.raw();
+        unsafe {
+            (mlirTypeIsAInteger(raw).then(|| mlirIntegerTypeGetWidth(raw)))
+                .or_else(|| mlirTypeIsAFloat(raw).then(|| mlirFloatTypeGetWidth(raw)))
+        }
+    }
+
+    /// The length and element of an LLVM array.
+    pub fn as_array(self) -> Option<(u64, Type)> {
+        // The C API can neither tell an array nor give its length.
+        let length =
+            self.to_string().strip_prefix("!llvm.array<")?.split(' ').next()?.parse().ok()?;
+        Some((length, Type::wrap(unsafe { mlirLLVMArrayTypeGetElementType(self.raw()) })))
+    }
+
+    /// The fields of an LLVM struct that has a body, and whether it is packed.
+    pub fn as_struct(self) -> Option<(Vec<Type>, bool)> {
+        let raw = self.raw();
+        unsafe {
+            (mlirTypeIsALLVMStructType(raw) && !mlirLLVMStructTypeIsOpaque(raw)).then_some(())?;
+            let fields = (0..mlirLLVMStructTypeGetNumElementTypes(raw))
+                .map(|i| Type::wrap(mlirLLVMStructTypeGetElementType(raw, i)));
+            Some((fields.collect(), mlirLLVMStructTypeIsPacked(raw)))
+        }
+    }
+
     pub fn is_scalable(self) -> bool {
         unsafe { mlirTypeIsAVector(self.raw()) && mlirVectorTypeIsScalable(self.raw()) }
     }
