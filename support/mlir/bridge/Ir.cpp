@@ -5,6 +5,7 @@
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/RegionKindInterface.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
@@ -42,6 +43,13 @@ struct NewOp {
 enum class Trait : uint32_t {
   Function, IsolatedFromAbove, Terminator, Loop, Pure, EffectFree, Dead
 };
+
+DataLayoutSpecInterface layoutOf(Operation *op) {
+  if (auto module = dyn_cast<ModuleOp>(op))
+    return module.getDataLayoutSpec();
+  auto scope = dyn_cast<DataLayoutOpInterface>(op);
+  return scope ? scope.getDataLayoutSpec() : nullptr;
+}
 
 APInt bitsOf(Attribute scalar) {
   if (auto integer = dyn_cast<IntegerAttr>(scalar))
@@ -155,11 +163,10 @@ void gpuOptVisitIncoming(MlirValue value, void (*visit)(void *, MlirOperation, i
 // The width of `index` if a data layout on or around `op` states one, else 0.
 uint32_t gpuOptStatedIndexWidth(MlirOperation handle) {
   for (Operation *op = unwrap(handle); op; op = op->getParentOp())
-    if (auto scope = dyn_cast<DataLayoutOpInterface>(op))
-      if (auto spec = scope.getDataLayoutSpec())
-        for (DataLayoutEntryInterface entry : spec.getSpecForType<IndexType>())
-          if (auto width = dyn_cast<IntegerAttr>(entry.getValue()))
-            return width.getValue().getZExtValue();
+    if (DataLayoutSpecInterface spec = layoutOf(op))
+      for (DataLayoutEntryInterface entry : spec.getSpecForType<IndexType>())
+        if (auto width = dyn_cast<IntegerAttr>(entry.getValue()))
+          return width.getValue().getLimitedValue(UINT32_MAX);
   return 0;
 }
 

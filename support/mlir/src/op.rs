@@ -126,9 +126,10 @@ impl Op {
         self.location().error(format_args!("'{}' op {message}", self.name().as_str()))
     }
 
-    /// The width of `index` here, if a data layout states one.
+    /// The width of `index` here, if a data layout states one of at most 64 bits.
     pub fn stated_index_width(self) -> Option<u32> {
-        Some(unsafe { ffi::gpuOptStatedIndexWidth(self.raw()) }).filter(|&width| width != 0)
+        Some(unsafe { ffi::gpuOptStatedIndexWidth(self.raw()) })
+            .filter(|width| (1..=64).contains(width))
     }
 }
 
