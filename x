@@ -24,6 +24,7 @@ TEXT
 cargo_here() { (cd "$root" && cargo "$@"); }
 
 lint() {
+  use_rust_linters
   cargo fmt --all --check
   cargo clippy --workspace --all-targets -- --deny warnings
   ruff format --check .
@@ -43,7 +44,8 @@ shift
 use_rust
 use_llvm
 if [[ $command == run ]]; then
-  cargo_here build --release --package gpu-opt >&2
+  # Naming the workspace keeps the features of dependencies, and so their builds, the same throughout.
+  cargo_here build --release --workspace --bin gpu-opt >&2
   exec "$CARGO_TARGET_DIR/release/gpu-opt" "$@"
 fi
 [[ $command == build ]] || use_python_tools
@@ -53,6 +55,11 @@ cd "$root"
 case $command in
   lint) lint ;;
   lit) lit_suite "$@" ;;
+  bench)
+    cargo build --release --workspace --bins >&2
+    cd test
+    PATH=$CARGO_TARGET_DIR/release:$PATH exec python -m bench "$@"
+    ;;
   test)
     lint
     cargo test --workspace
