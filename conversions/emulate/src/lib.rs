@@ -1,10 +1,12 @@
 //! Turns target ops into portable ones that run on a CPU.
 
 mod portable;
+mod r600;
 
-use gpu_opt_ir::{Def, OptionDef, OptionKind, PassDef, PassRun, attribute_values};
-use gpu_opt_mlir::Outcome;
-use gpu_opt_semantics::RcpRounding;
+use gpu_opt_amdgcn::intrinsics;
+use gpu_opt_ir::{Def, Ir, OptionDef, OptionKind, PassDef, PassRun};
+use gpu_opt_mlir::{Op, Outcome, Value, Walk};
+use gpu_opt_semantics::{Constraint, OpDef, RcpRounding};
 use portable::Portable;
 
 pub static PASSES: &[&PassDef] = &[&EMULATE_TARGET_OPS];
@@ -36,16 +38,46 @@ fn run(run: &PassRun) -> Outcome {
         }
     };
     run.each_function(|ir| {
-        for op in ir.ops() {
-            let Def::Target(definition, _) = ir.decode(op) else { continue };
-            let meaning = definition.meaning.ok_or_else(|| op.error("cannot be emulated"))?;
-            let builder = ir.before(op);
-            let operands: Vec<_> = op.operands().map(|operand| builder.term(operand)).collect();
-            let result =
-                meaning(&Portable { builder, rcp }, &operands, &attribute_values(definition, op));
-            ir.record(definition.name, op);
-            ir.replace(op, &[builder.value(result)]);
+        let mut outcome = Ok(());
+        let mut ops = Vec::new();
+        ir.function().op.walk(|op| {
+            ops.push(op);
+            Walk::Enter
+        });
+        for &op in &ops[1..] {
+            if !ir.is_erased(op) {
+                outcome = outcome.and(emulate(&Portable { builder: ir.before(op), rcp }, op));
+            }
         }
-        Ok(())
+        outcome
     })
+}
+
+fn emulate(portable: &Portable, op: Op) -> Outcome {
+    let ir = portable.builder.ir;
+    if r600::emulate(portable, op)? {
+        return Ok(());
+    }
+    let definition = match ir.decode(op) {
+        Def::Target(definition, _) => definition,
+        _ => match pure_intrinsic(ir, op) {
+            Some(definition) => definition,
+            None => return Ok(()),
+        },
+    };
+    portable.replace_by_meaning(definition, op)
+}
+
+/// The op whose intrinsic `op` calls, at that op's types.
+fn pure_intrinsic(ir: &Ir, op: Op) -> Option<&'static OpDef> {
+    let name = intrinsics::name_of(ir, op)?;
+    let (definition, _) = intrinsics::DIRECT.iter().find(|(_, listed)| *listed == name)?;
+    let wanted = definition.operands.iter().map(|operand| operand.constraint);
+    let fits = |(constraint, value): (Constraint, Value)| match (constraint, ir.ty(value)) {
+        (Constraint::Scalar(scalar), Some(ty)) => ty.scalar == scalar && !ty.is_vector,
+        _ => false,
+    };
+    let counts_match = op.operands().len() == wanted.len() && op.results().len() == 1;
+    let mut pairs = wanted.chain(definition.result).zip(op.operands().chain(op.results()));
+    (counts_match && pairs.all(fits)).then_some(definition)
 }

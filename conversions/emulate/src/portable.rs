@@ -1,11 +1,27 @@
 //! The domain in which the meaning of a target op builds upstream ops only.
 
-use gpu_opt_ir::Builder;
-use gpu_opt_semantics::{Domain, F32, F64, Flags, I32, Opcode, RcpRounding, Scalar, Term, Typed};
+use gpu_opt_ir::{Builder, attribute_values};
+use gpu_opt_mlir::{Op, Outcome};
+use gpu_opt_semantics::{
+    Domain, F32, F64, Flags, I32, OpDef, Opcode, RcpRounding, Scalar, Term, Typed,
+};
 
 pub struct Portable<'a> {
     pub builder: Builder<'a>,
     pub rcp: RcpRounding,
+}
+
+impl Portable<'_> {
+    /// Replaces `op`, which has the operands and attributes of `definition`, by what that means.
+    pub fn replace_by_meaning(&self, definition: &'static OpDef, op: Op) -> Outcome {
+        let Self { builder, .. } = self;
+        let meaning = definition.meaning.ok_or_else(|| op.error("cannot be emulated"))?;
+        let operands: Vec<_> = op.operands().map(|operand| builder.term(operand)).collect();
+        let result = meaning(self, &operands, &attribute_values(definition, op));
+        builder.ir.record(definition.name, op);
+        builder.ir.replace(op, &[builder.value(result)]);
+        Ok(())
+    }
 }
 
 impl Domain for Portable<'_> {

@@ -1,9 +1,16 @@
 //! The `amdgcn` dialect: the hardware operations that legalization produces.
 
 mod arithmetic;
+mod chip;
+mod chips;
+pub mod intrinsics;
+mod target;
 
 pub use arithmetic::*;
+pub use chip::{Access, CHIPS, Chip, Features};
+pub use chips::Chips;
 use gpu_opt_ir::DialectDef;
+pub use target::*;
 
 pub static DIALECT: DialectDef = DialectDef::new(
     "amdgcn",

@@ -1,0 +1,39 @@
+//! The LLVM intrinsics that stand for ops of this dialect.
+
+use crate::{BFE_I, BFE_U, FFBH_I, MUL_I24, MUL_U24, RCP};
+use gpu_opt_ir::Ir;
+use gpu_opt_mlir::Op;
+use gpu_opt_semantics::OpDef;
+
+/// What the name of every intrinsic here starts with.
+pub const PREFIX: &str = "llvm.amdgcn.";
+
+/// The ops that are one intrinsic on the same operands. `llc` selects the other pure ops from their
+/// meaning.
+pub static DIRECT: &[(&OpDef, &str)] = &[
+    (&RCP, "rcp"),
+    (&BFE_U, "ubfe"),
+    (&BFE_I, "sbfe"),
+    (&FFBH_I, "sffbh"),
+    (&MUL_U24, "mul.u24"),
+    (&MUL_I24, "mul.i24"),
+];
+
+/// The AMDGCN intrinsic that `op` calls or, as a `rocdl` op, stands for; without [`PREFIX`] and
+/// without the suffixes that name overloaded types.
+pub fn name_of(ir: &Ir, op: Op) -> Option<&'static str> {
+    let Some(full) = ir.intrinsic(op) else { return op.name().as_str().strip_prefix("rocdl.") };
+    let mut name = full.strip_prefix(PREFIX)?;
+    while let Some((stem, _)) = name.rsplit_once('.').filter(|(_, last)| is_type_suffix(last)) {
+        name = stem;
+    }
+    Some(name)
+}
+
+/// Whether `word` is like `i32`, `p3` or `v2bf16`. The `i24` of `mul.i24` is part of a name.
+fn is_type_suffix(word: &str) -> bool {
+    let lanes = word.strip_prefix('v').map(|rest| rest.trim_start_matches(char::is_numeric));
+    let element = lanes.unwrap_or(word);
+    let width = ["i", "f", "bf", "p"].iter().find_map(|kind| element.strip_prefix(kind));
+    word != "i24" && width.is_some_and(|width| width.parse::<u32>().is_ok())
+}
