@@ -1,7 +1,7 @@
 //! Sizes, alignments and offsets of LLVM types as `llc` lays them out on AMD GPUs. MLIR's default
 //! data layout differs: it aligns `i64` to 4 bytes.
 
-use gpu_opt_mlir::{Op, Type, TypeKind};
+use gpu_opt_mlir::{Attribute, Op, Type, TypeKind};
 
 /// The two data layouts, which differ only in their pointers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +47,12 @@ impl Record {
     }
 }
 
+/// The attribute dictionary of each argument of a function, and then `None` without end.
+pub fn argument_attributes(function: Op) -> impl Iterator<Item = Option<Attribute>> {
+    let listed = function.attribute("arg_attrs").and_then(|all| all.as_array());
+    listed.into_iter().flatten().map(Some).chain(std::iter::repeat(None))
+}
+
 /// Aggregates nested deeper than this have no layout; an identified struct can contain itself.
 const MAX_DEPTH: u32 = 64;
 
@@ -71,20 +77,21 @@ impl Abi {
         self.fields_within(ty, MAX_DEPTH)
     }
 
-    /// The explicit arguments of a kernel with a body, from offset 0. One marked `llvm.byref` stands
-    /// for the value that it points to.
+    /// The explicit arguments of a kernel with a body, from offset 0.
     pub fn arguments(self, kernel: Op) -> Option<Record> {
-        let mut attributes = kernel.attribute("arg_attrs").and_then(|all| all.as_array());
-        Record::of(kernel.body()?.arguments().map(|argument| {
-            let attributes = attributes.as_mut().and_then(Iterator::next);
-            let Some(pointee) = attributes.and_then(|own| own.entry("llvm.byref")?.as_type())
-            else {
-                return self.layout(argument.ty());
-            };
-            let stated = attributes.and_then(|own| own.entry("llvm.align")?.as_integer());
-            let layout = self.layout(pointee)?;
-            Some(Layout { align: stated.map_or(layout.align, |align| align as u64), ..layout })
-        }))
+        let arguments = kernel.body()?.arguments().zip(argument_attributes(kernel));
+        Record::of(arguments.map(|(argument, attributes)| self.argument(argument.ty(), attributes)))
+    }
+
+    /// One argument of a kernel. If it is marked `llvm.byref` it stands for the value that it
+    /// points to.
+    pub fn argument(self, ty: Type, attributes: Option<Attribute>) -> Option<Layout> {
+        let Some(pointee) = attributes.and_then(|own| own.entry("llvm.byref")?.as_type()) else {
+            return self.layout(ty);
+        };
+        let stated = attributes.and_then(|own| own.entry("llvm.align")?.as_integer());
+        let layout = self.layout(pointee)?;
+        Some(Layout { align: stated.map_or(layout.align, |align| align as u64), ..layout })
     }
 
     fn bits(self, scalar: Type) -> Option<u64> {
