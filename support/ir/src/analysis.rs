@@ -8,6 +8,8 @@ mod derive;
 mod dispatch;
 mod uniform;
 
+pub use dispatch::Query;
+
 use crate::Ir;
 use gpu_opt_mlir::{Block, Op, Region, Trait, Value};
 use gpu_opt_semantics::{Scalar, facts::Facts};

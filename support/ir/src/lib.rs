@@ -21,6 +21,7 @@ mod spelling;
 mod tables;
 mod view;
 
+pub use analysis::Query;
 pub use builder::Builder;
 pub use conversion::{Conversion, Legalization};
 pub use dialect::{DialectDef, attribute_values};

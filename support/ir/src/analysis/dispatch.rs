@@ -13,8 +13,8 @@ const MAX_WAVE_SIZE: u128 = 64;
 
 /// A value that the hardware gives each thread. The first four are in the order of the arguments
 /// of `gpu.launch`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Query {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Query {
     BlockId,
     ThreadId,
     GridSize,
