@@ -43,7 +43,7 @@ conda_install() {
   has micromamba || return
   say "installing conda-forge's packages into $prefix: $*"
   [[ -d $prefix/conda-meta ]] && verb=install
-  micromamba "$verb" --yes --quiet --prefix "$prefix" --channel conda-forge "$@" >&2 </dev/null
+  micromamba "$verb" --yes --prefix "$prefix" --channel conda-forge "$@" >&2 </dev/null
 }
 
 # Makes sure of programs whose packages have their names.
@@ -70,7 +70,7 @@ use_rust_linters() {
 
 is_mlir_22() {
   [[ $("$1/bin/llvm-config" --version 2>/dev/null) == 22.* ]] &&
-    [[ -f $1/include/mlir-c/IR.h && -x $1/bin/mlir-opt ]]
+    [[ -f $1/include/mlir-c/IR.h && -f $1/lib/libMLIR.so && -x $1/bin/mlir-opt ]]
 }
 
 # Prints the prefix of an MLIR 22 that is already on this machine.
@@ -93,7 +93,7 @@ debian_llvm_is_whole() {
 use_llvm() {
   local prefix=${MLIR_SYS_220_PREFIX:-}
   if [[ $prefix ]]; then
-    is_mlir_22 "$prefix" || fail "MLIR_SYS_220_PREFIX is $prefix, which holds no MLIR 22"
+    is_mlir_22 "$prefix" || fail "MLIR_SYS_220_PREFIX is $prefix, which holds no MLIR 22 with libMLIR.so"
   elif ! prefix=$(find_mlir); then
     debian_install "${DEBIAN_LLVM[@]}" || conda_install "$tools/llvm" "${CONDA_LLVM[@]}" || true
     prefix=$(find_mlir) || fail "could not install MLIR 22. As root, install ${DEBIAN_LLVM[*]};" \

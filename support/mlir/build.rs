@@ -24,26 +24,43 @@ fn main() -> Result<()> {
     bridge.files(sources).try_compile("gpu_opt_bridge")?;
 
     let libraries = PathBuf::from(llvm_config("--libdir")?);
-    // Executables read this as DEP_GPU_OPT_BRIDGE_LIBDIR to set their rpath.
+    // Metadata reaches tools/link-mlir.rs as DEP_GPU_OPT_BRIDGE_*.
     println!("cargo::metadata=libdir={}", libraries.display());
+    let archives = |prefix: &str| -> Result<String> {
+        let paths = files_in(&libraries)?;
+        let names = paths.iter().filter_map(|path| path.file_name()?.to_str());
+        let wanted = names.filter(|name| name.starts_with(prefix) && name.ends_with(".a"));
+        Ok(wanted.map(|name| format!("-l:{name} ")).collect())
+    };
+    let out = PathBuf::from(env::var("OUT_DIR")?);
     if !libraries.join("libMLIR-C.so").exists() {
-        write_c_api_linker_script(&libraries)?;
+        // Debian ships the C API as archives only, while a shared `mlir-sys` asks for `-lMLIR-C`.
+        write_linker_script(&out, "libMLIR-C.so", &(archives("libMLIRCAPI")? + "-lMLIR"))?;
+        println!("cargo::rustc-link-search={}", out.display());
+    }
+    if libraries.join("libMLIRIR.a").exists() && libraries.join("libLLVMSupport.a").exists() {
+        // An executable that searches here first gets archives where it asks for shared libraries.
+        // That takes one more link, where a static `mlir-sys` would take a second build.
+        let stand_ins = out.join("static");
+        let llvm = llvm_config("--link-static --libs --system-libs")?;
+        write_linker_script(&stand_ins, "libLLVM-22.so", &format!("AS_NEEDED({llvm})"))?;
+        write_linker_script(&stand_ins, "libMLIR.so", &(archives("libMLIR")? + "-lLLVM-22"))?;
+        write_linker_script(&stand_ins, "libMLIR-C.so", "-lMLIR")?;
+        // Binding MLIR's tables to a shared C++ library would dirty hundreds of pages at each start.
+        let runtime =
+            bridge.get_compiler().to_command().arg("-print-file-name=libstdc++.a").output()?;
+        let runtime = String::from_utf8(runtime.stdout)?;
+        if Path::new(runtime.trim()).is_absolute() {
+            write_linker_script(&stand_ins, "libstdc++.so", &format!("\"{}\"", runtime.trim()))?;
+        }
+        println!("cargo::metadata=static={}", stand_ins.display());
     }
     Ok(())
 }
 
-/// Debian ships the C API as archives only, while a shared `mlir-sys` asks for `-lMLIR-C`.
-fn write_c_api_linker_script(libraries: &Path) -> Result<()> {
-    let archives: String = files_in(libraries)?
-        .iter()
-        .filter_map(|path| path.file_name()?.to_str())
-        .filter(|name| name.starts_with("libMLIRCAPI") && name.ends_with(".a"))
-        .map(|name| format!("-l:{name} "))
-        .collect();
-    let out = PathBuf::from(env::var("OUT_DIR")?);
-    fs::write(out.join("libMLIR-C.so"), format!("GROUP({archives}-lMLIR)\n"))?;
-    println!("cargo::rustc-link-search={}", out.display());
-    Ok(())
+fn write_linker_script(directory: &Path, name: &str, inputs: &str) -> Result<()> {
+    fs::create_dir_all(directory)?;
+    Ok(fs::write(directory.join(name), format!("GROUP({inputs})\n"))?)
 }
 
 fn files_in(directory: &Path) -> Result<Vec<PathBuf>> {
@@ -55,7 +72,8 @@ fn files_in(directory: &Path) -> Result<Vec<PathBuf>> {
 
 fn llvm_config(query: &str) -> Result<String> {
     let bin = env::var_os(PREFIX).map(|prefix| Path::new(&prefix).join("bin")).unwrap_or_default();
-    let output = Command::new(bin.join("llvm-config")).arg(query).output().with_context(|| {
+    let output = Command::new(bin.join("llvm-config")).args(query.split(' ')).output();
+    let output = output.with_context(|| {
         format!(
             "llvm-config was not found: install LLVM and MLIR 22 (Debian: libmlir-22-dev and \
              llvm-22-dev) and set {PREFIX} to their prefix, such as /usr/lib/llvm-22"

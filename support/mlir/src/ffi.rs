@@ -2,7 +2,7 @@
 
 use crate::{OpName, Summary, Trait, dialect::DialectTable, pass::PassTable};
 use mlir_sys::*;
-use std::ffi::{c_char, c_int, c_void};
+use std::ffi::c_void;
 
 #[repr(C)]
 pub struct NewOp {
@@ -67,13 +67,4 @@ unsafe extern "C" {
         state: *mut c_void,
     );
     pub fn gpuOptCommandLineHas(flag: MlirStringRef) -> bool;
-
-    // Driver.cpp
-    pub fn gpuOptRegisterUpstream(registry: MlirDialectRegistry);
-    pub fn gpuOptOptMain(
-        argc: c_int,
-        argv: *mut *mut c_char,
-        title: MlirStringRef,
-        registry: MlirDialectRegistry,
-    ) -> bool;
 }
