@@ -1,0 +1,173 @@
+//! Runs a claim on numbers.
+
+use crate::program::{Input, Node, TRUE, number, rounding};
+use crate::{Claim, Counterexample, Side};
+use gpu_opt_semantics::{Flags, Opcode, RcpRounding, Scalar, Term, evaluate};
+use rustc_hash::FxHashMap;
+
+/// How many combinations of the first side's choices are tried on one input.
+const CHOICE_BUDGET: u32 = 256;
+
+/// What a value still depends on, of all that the first side is free to choose.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Doubt {
+    None,
+    /// A choice with too many outcomes to try.
+    Wide,
+    /// The two-way choice in this slot, and maybe more.
+    Bit(usize),
+}
+
+/// What execution says of one assignment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Finding {
+    /// The precondition fails, or the first side has undefined behaviour.
+    Vacuous,
+    Holds,
+    /// It fails for the choices of the first side that were tried, but there are more.
+    Doubtful,
+    Violated,
+}
+
+/// What the adversary picks: an input, or a choice of the second side.
+#[derive(Clone, Copy)]
+pub(crate) struct Leaf {
+    pub term: Term,
+    pub may_be_poison: bool,
+}
+
+/// A claim laid out for repeated execution. An assignment gives a value to each of its `leaves`.
+pub(crate) struct Executor<'c> {
+    claim: &'c Claim<'c>,
+    /// Symbolic operands are renumbered to slots in this list.
+    steps: Vec<(Node, Scalar)>,
+    slots: FxHashMap<Term, usize>,
+    values: Vec<(Term, Doubt)>,
+    /// The two-way choices of the first side that are settled for now.
+    settled: Vec<(usize, u128)>,
+    applies: Term,
+    violation: Term,
+    pub leaves: Vec<Leaf>,
+}
+
+impl<'c> Executor<'c> {
+    pub fn new(claim: &'c Claim<'c>) -> Self {
+        let (applies, violation) = (claim.applies(), claim.violation());
+        let cone = claim.program.cone(&[claim.terms(), vec![applies, violation]].concat());
+        let slots: FxHashMap<_, _> = cone.iter().zip(0..).map(|(&(term, _), n)| (term, n)).collect();
+        let slot = |term: Term| slots.get(&term).map_or(term, |&n| Term::symbol(term.ty, n));
+        let mut leaves = Vec::new();
+        let step = |&(term, node): &(Term, Node)| {
+            let node = match node {
+                Node::Input(_) | Node::Choice { side: Side::After, .. } => {
+                    leaves.push(Leaf { term, may_be_poison: claim.program.may_be_poison(node) });
+                    Node::Input(leaves.len() - 1)
+                }
+                _ => node.map(slot),
+            };
+            (node, term.ty)
+        };
+        let steps = cone.iter().map(step).collect();
+        let (applies, violation) = (slot(applies), slot(violation));
+        let (values, settled) = Default::default();
+        Self { claim, steps, slots, values, settled, applies, violation, leaves }
+    }
+
+    #[inline]
+    fn read(&self, term: Term) -> (Term, Doubt) {
+        number(term).map_or((term, Doubt::None), |slot| self.values[slot])
+    }
+
+    fn execute(&mut self, assignment: &[Term]) {
+        self.values.clear();
+        for slot in 0..self.steps.len() {
+            let value = self.step(slot, assignment);
+            self.values.push(value);
+        }
+    }
+
+    #[inline]
+    fn step(&self, slot: usize, assignment: &[Term]) -> (Term, Doubt) {
+        let (node, ty) = &self.steps[slot];
+        let run = |opcode, flags, operands: &[Term], rcp| {
+            evaluate(opcode, flags, *ty, operands, rcp).unwrap_or(Term::poison(*ty))
+        };
+        match *node {
+            Node::Input(leaf) => (assignment[leaf], Doubt::None),
+            Node::Choice { .. } => match self.settled.iter().find(|&&(known, _)| known == slot) {
+                Some(&(_, bit)) => (Term::known(*ty, bit), Doubt::None),
+                None if *ty == Scalar::BOOL => (Term::known(*ty, 0), Doubt::Bit(slot)),
+                None => (Term::known(*ty, 0), Doubt::Wide),
+            },
+            Node::Approximate { side, value, .. } => {
+                let (value, doubt) = self.read(value);
+                (value, if side == Side::Before { Doubt::Wide } else { doubt })
+            }
+            Node::IsPoison(term) => {
+                let (value, doubt) = self.read(term);
+                (Term::known(*ty, value.bits().is_none().into()), doubt)
+            }
+            Node::Reciprocal { up, of } => {
+                let (value, doubt) = self.read(of);
+                (run(Opcode::Rcp, Flags::NONE, &[value], rounding(up)), doubt)
+            }
+            Node::Apply { opcode, flags, operands, count } => {
+                let [a, b, c] = operands.map(|operand| self.read(operand));
+                let doubt = match (opcode, a.1) {
+                    (Opcode::Select, Doubt::None) if a.0 == TRUE => b.1,
+                    (Opcode::Select, Doubt::None) => c.1,
+                    _ => a.1.max(b.1).max(c.1),
+                };
+                (run(opcode, flags, &[a.0, b.0, c.0][..count.into()], RcpRounding::Nearest), doubt)
+            }
+        }
+    }
+
+    pub fn check(&mut self, assignment: &[Term]) -> Finding {
+        self.explore(assignment, &mut { CHOICE_BUDGET })
+    }
+
+    /// The claim fails only if it does so whatever the first side chooses.
+    fn explore(&mut self, assignment: &[Term], budget: &mut u32) -> Finding {
+        self.execute(assignment);
+        match self.read(self.violation) {
+            (TRUE, Doubt::None) => Finding::Violated,
+            (TRUE, Doubt::Bit(slot)) if *budget >= 2 => {
+                *budget -= 2;
+                let mut finding = Finding::Violated;
+                for bit in 0..2 {
+                    self.settled.push((slot, bit));
+                    let found = self.explore(assignment, budget);
+                    self.settled.pop();
+                    match found {
+                        Finding::Violated => {}
+                        Finding::Doubtful => finding = found,
+                        _ => return found,
+                    }
+                }
+                finding
+            }
+            (TRUE, _) => Finding::Doubtful,
+            _ if self.read(self.applies).0 == TRUE => Finding::Holds,
+            _ => Finding::Vacuous,
+        }
+    }
+
+    pub fn counterexample(&mut self, assignment: &[Term]) -> Counterexample {
+        self.execute(assignment);
+        let value = |term: &Term| match self.slots.get(term) {
+            Some(&slot) => self.values[slot].0,
+            // An input that nothing reads.
+            None if number(*term).is_some() => Term::known(term.ty, 0),
+            None => *term,
+        };
+        let Claim { program, before, after, .. } = self.claim;
+        let input = |Input { name, term, .. }| (name, value(&term));
+        Counterexample {
+            inputs: program.inputs().into_iter().map(input).collect(),
+            before: before.results.iter().map(value).collect(),
+            after: (value(&after.undefined) != TRUE)
+                .then(|| after.results.iter().map(value).collect()),
+        }
+    }
+}
