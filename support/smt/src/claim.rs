@@ -166,7 +166,8 @@ impl fmt::Display for Shown {
             Scalar::Int(_) | Scalar::Index => write!(f, "{}", sign_extend(bits, ty.width())),
             Scalar::F64 => write!(f, "{:?} (0x{bits:016X})", f64::from_bits(bits as u64)),
             _ => {
-                let wide = Machine::default().apply(Opcode::FpExt, Flags::NONE, Scalar::F32, &[self.0]);
+                let wide =
+                    Machine::default().apply(Opcode::FpExt, Flags::NONE, Scalar::F32, &[self.0]);
                 let value = f32::from_bits(wide.bits().unwrap_or_default() as u32);
                 write!(f, "{value:?} (0x{bits:0digits$X})")
             }

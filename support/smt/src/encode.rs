@@ -74,7 +74,6 @@ pub(crate) struct Query {
     pub text: String,
     /// The terms that a model gives values to, and whether each has a poison flag.
     pub unknowns: Vec<(Term, bool)>,
-    pub has_floats: bool,
     pub has_quantifier: bool,
 }
 
@@ -118,7 +117,6 @@ impl Query {
         Self {
             text: format!("{declarations}(assert\n{body})\n"),
             unknowns,
-            has_floats: cone.iter().any(|(term, _)| !term.ty.is_integer()),
             has_quantifier: !quantified.is_empty(),
         }
     }
@@ -151,7 +149,8 @@ impl Encoder {
 
     fn unknown(&mut self, term: Term, may_be_poison: bool, poison: &str) -> Value {
         let name = value_name(term);
-        let _ = writeln!(self.declarations, "(declare-const {name} (_ BitVec {}))", term.ty.width());
+        let _ =
+            writeln!(self.declarations, "(declare-const {name} (_ BitVec {}))", term.ty.width());
         let poison = if may_be_poison { poison_name(term) } else { poison.to_owned() };
         if may_be_poison {
             let _ = writeln!(self.declarations, "(declare-const {poison} Bool)");

@@ -30,10 +30,10 @@ pub(crate) enum Finding {
 }
 
 /// What the adversary picks: an input, or a choice of the second side.
-#[derive(Clone, Copy)]
 pub(crate) struct Leaf {
     pub term: Term,
     pub may_be_poison: bool,
+    pub suggested: Vec<u128>,
 }
 
 /// A claim laid out for repeated execution. An assignment gives a value to each of its `leaves`.
@@ -54,13 +54,19 @@ impl<'c> Executor<'c> {
     pub fn new(claim: &'c Claim<'c>) -> Self {
         let (applies, violation) = (claim.applies(), claim.violation());
         let cone = claim.program.cone(&[claim.terms(), vec![applies, violation]].concat());
-        let slots: FxHashMap<_, _> = cone.iter().zip(0..).map(|(&(term, _), n)| (term, n)).collect();
+        let slots: FxHashMap<_, _> =
+            cone.iter().zip(0..).map(|(&(term, _), n)| (term, n)).collect();
         let slot = |term: Term| slots.get(&term).map_or(term, |&n| Term::symbol(term.ty, n));
-        let mut leaves = Vec::new();
+        let (mut leaves, mut inputs) = (Vec::new(), claim.program.inputs());
         let step = |&(term, node): &(Term, Node)| {
             let node = match node {
                 Node::Input(_) | Node::Choice { side: Side::After, .. } => {
-                    leaves.push(Leaf { term, may_be_poison: claim.program.may_be_poison(node) });
+                    let may_be_poison = claim.program.may_be_poison(node);
+                    let suggested = match node {
+                        Node::Input(input) => std::mem::take(&mut inputs[input].suggested),
+                        _ => Vec::new(),
+                    };
+                    leaves.push(Leaf { term, may_be_poison, suggested });
                     Node::Input(leaves.len() - 1)
                 }
                 _ => node.map(slot),

@@ -38,9 +38,11 @@ impl Run<'_> {
                 let negated = self.apply(Opcode::FNeg, Flags::NONE, b.ty, &[b]);
                 return self.sum(flags, a, negated, alone);
             }
-            (Opcode::FMul, &[a, b]) => flags
-                .contains(Flags::CONTRACT)
-                .then_some(Product { factors: [a, b], addend: None, flags }),
+            (Opcode::FMul, &[a, b]) => flags.contains(Flags::CONTRACT).then_some(Product {
+                factors: [a, b],
+                addend: None,
+                flags,
+            }),
             (Opcode::Fma, &[a, b, c]) => Some(Product { factors: [a, b], addend: Some(c), flags }),
             (Opcode::FNeg | Opcode::FpExt, &[x]) => self.product(x).and_then(|product| {
                 let through = |x| self.apply(opcode, Flags::NONE, alone.ty, &[x]);
@@ -54,7 +56,7 @@ impl Run<'_> {
             }),
             _ => None,
         };
-        // Ops that differ only in their permissions share a term, so the latest one's must not stick.
+        // Ops that differ only in other permissions share a term.
         let products = &mut *self.fusion.products.borrow_mut();
         if let Some(product) = product {
             let known = products.entry(alone).or_insert(product);

@@ -64,7 +64,8 @@ impl Claim<'_> {
             let terms = program.substitute(&self.terms(), |term, node| match node {
                 Node::Choice { side: Side::Before, anchor, nth } => {
                     let twin = |nth| Node::Choice { side: Side::After, anchor, nth };
-                    let twin = [nth, 0].into_iter().find_map(|nth| program.find(twin(nth), term.ty));
+                    let twin =
+                        [nth, 0].into_iter().find_map(|nth| program.find(twin(nth), term.ty));
                     Some(twin.filter(|_| mirror).unwrap_or_else(|| {
                         Term::known(term.ty, if term.ty == Scalar::BOOL { next_bit() } else { 0 })
                     }))

@@ -3,7 +3,7 @@
 use gpu_opt_semantics::{
     Domain, Flags, IntPredicate, Opcode, RcpRounding, Scalar, Term, TermKind, evaluate,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 
 pub(crate) const FALSE: Term = Term::known(Scalar::BOOL, 0);
@@ -22,13 +22,29 @@ pub(crate) enum Node {
     Input(usize),
     /// Any value but poison. It is the `nth` that its side picks on account of `anchor`, which pairs
     /// it with its counterpart on the other side.
-    Choice { side: Side, anchor: Term, nth: u32 },
+    Choice {
+        side: Side,
+        anchor: Term,
+        nth: u32,
+    },
     /// `value`, or whatever else these fast-math permissions let a compiler make of it.
-    Approximate { side: Side, permissions: Flags, value: Term },
+    Approximate {
+        side: Side,
+        permissions: Flags,
+        value: Term,
+    },
     /// Slots past `count` repeat the first operand. Undefined behaviour gives poison.
-    Apply { opcode: Opcode, flags: Flags, operands: [Term; 3], count: u8 },
+    Apply {
+        opcode: Opcode,
+        flags: Flags,
+        operands: [Term; 3],
+        count: u8,
+    },
     /// Rounded away from zero if `up`, else toward it.
-    Reciprocal { up: bool, of: Term },
+    Reciprocal {
+        up: bool,
+        of: Term,
+    },
     IsPoison(Term),
 }
 
@@ -67,6 +83,7 @@ pub(crate) struct Input {
     pub name: String,
     pub term: Term,
     pub may_be_poison: bool,
+    pub suggested: Vec<u128>,
 }
 
 /// The domain of deterministic terms. It knows poison; undefined behaviour and freedom of choice are
@@ -99,9 +116,26 @@ impl Program {
         *self.named.borrow_mut().entry((name.to_owned(), ty)).or_insert_with(|| {
             let inputs = &mut *self.inputs.borrow_mut();
             let term = self.intern(Node::Input(inputs.len()), ty);
-            inputs.push(Input { name: name.to_owned(), term, may_be_poison });
+            inputs.push(Input {
+                name: name.to_owned(),
+                term,
+                may_be_poison,
+                suggested: Vec::new(),
+            });
             term
         })
+    }
+
+    /// A term that no claim may depend on.
+    pub fn placeholder(&self, ty: Scalar) -> Term {
+        self.intern(Node::Choice { side: Side::After, anchor: Term::poison(ty), nth: u32::MAX }, ty)
+    }
+
+    /// Tells sampling that a claim says little unless `input` is `bits`, or one of several such.
+    pub fn suggest(&self, input: Term, bits: u128) {
+        if let Some(Node::Input(number)) = self.node(input) {
+            self.inputs.borrow_mut()[number].suggested.push(bits);
+        }
     }
 
     pub(crate) fn inputs(&self) -> Vec<Input> {
@@ -144,9 +178,10 @@ impl Program {
         cone
     }
 
-    /// Whether `term` is computed from `part`, for any of `terms`.
-    pub fn depends_on(&self, terms: &[Term], part: impl Fn(Term) -> bool) -> bool {
-        self.cone(terms).into_iter().any(|(term, _)| part(term))
+    /// Whether any of `terms` is computed from any of `parts`.
+    pub fn depends_on(&self, terms: &[Term], parts: &[Term]) -> bool {
+        let parts: FxHashSet<_> = parts.iter().collect();
+        !parts.is_empty() && self.cone(terms).iter().any(|(term, _)| parts.contains(term))
     }
 
     pub fn is_poison(&self, term: Term) -> Term {
@@ -238,7 +273,10 @@ impl Domain for Program {
     fn apply(&self, opcode: Opcode, flags: Flags, ty: Scalar, operands: &[Term]) -> Term {
         use Opcode::*;
         assert!(!matches!(opcode, Freeze | Rcp), "{opcode:?} has several results: use a run");
-        let flags = flags - (Flags::FAST_MATH - Flags::NNAN - Flags::NINF);
+        // Permissions change nothing here, but a product that may be fused must be a term of its own.
+        let kept =
+            Flags::NNAN | Flags::NINF | if opcode == FMul { Flags::CONTRACT } else { Flags::NONE };
+        let flags = flags - (Flags::FAST_MATH - kept);
         if operands.iter().all(|&operand| number(operand).is_none()) {
             let folded = evaluate(opcode, flags, ty, operands, RcpRounding::Nearest);
             return folded.unwrap_or(Term::poison(ty));

@@ -34,7 +34,8 @@ impl Claim<'_> {
         }
         let cone = self.program.cone(&self.terms());
         let approximates = cone.iter().any(|(_, node)| matches!(node, Node::Approximate { .. }));
-        let chooses = cone.iter().any(|(_, n)| matches!(n, Node::Choice { side: Side::Before, .. }));
+        let chooses =
+            cone.iter().any(|(_, n)| matches!(n, Node::Choice { side: Side::Before, .. }));
         // Each question is nearer to the claim than the last, and harder. The third is the claim.
         for stage in 0..if chooses { 3 } else { 1 } {
             let violation = match stage {
@@ -69,7 +70,8 @@ impl Claim<'_> {
                 break;
             }
             let inputs = self.program.inputs().into_iter().map(|input| small(input.term));
-            let wanted = inputs.fold(self.violation_of_instances(true), |a, b| self.program.and(b, a));
+            let wanted =
+                inputs.fold(self.violation_of_instances(true), |a, b| self.program.and(b, a));
             if let Answer::When(model) = self.solve(wanted, &solver.share(30))? {
                 let assignment = assignment(&executor, &model);
                 if executor.check(&assignment) == Finding::Violated {
@@ -121,7 +123,6 @@ impl Claim<'_> {
                 return Ok(Answer::Never);
             }
         }
-        let _ = exact.has_floats;
         solver.ask(&exact, "(check-sat)")
     }
 }

@@ -57,6 +57,9 @@ fn draw(rng: &mut Rng, leaves: &[Leaf], assignment: &mut Vec<Term>) {
         let earlier = assignment.get(rng.usize(..8 * position.max(1))).and_then(|term| term.bits());
         assignment.push(match earlier {
             _ if leaf.may_be_poison && poisoned == Some(position) => Term::poison(ty),
+            _ if !leaf.suggested.is_empty() => {
+                Term::known(ty, leaf.suggested[rng.usize(..leaf.suggested.len())])
+            }
             Some(bits) => Term::known(ty, bits.wrapping_add(rng.i128(-1..=1) as u128)),
             None => Term::known(ty, interesting_bits(rng, ty)),
         });

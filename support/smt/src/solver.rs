@@ -92,12 +92,15 @@ impl Solver {
         command.arg("-in").arg(format!("-memory:{MEMORY_MEGABYTES}"));
         match self.limit {
             // To z3, a limit of zero means none.
-            Limit::Steps(steps) => command.arg(format!("rlimit={}", steps.clamp(1, u32::MAX.into()))),
+            Limit::Steps(steps) => {
+                command.arg(format!("rlimit={}", steps.clamp(1, u32::MAX.into())))
+            }
             Limit::Time(time) => command
                 .arg(format!("-t:{}", time.as_millis().clamp(1, i32::MAX as u128)))
                 .arg(format!("-T:{}", time.as_secs().min(2_000_000) + 2)),
         };
-        let failed = |error| SolverError(format!("cannot run {}: {error}", self.executable.display()));
+        let failed =
+            |error| SolverError(format!("cannot run {}: {error}", self.executable.display()));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().map_err(failed)?;
         let mut input = child.stdin.take().expect("the input is piped");

@@ -47,7 +47,8 @@ pub fn broken_promises(flags: Flags, ty: Scalar, x: &str) -> Vec<String> {
 pub(super) fn reciprocal(bindings: &mut Bindings, operand: &Value, up: bool) -> String {
     let (ty, x) = (operand.ty, &operand.number);
     let flush = |x: &str| {
-        let zero = format!("(ite (fp.isNegative {x}) {} {})", indexed("-zero", ty), indexed("+zero", ty));
+        let zero =
+            format!("(ite (fp.isNegative {x}) {} {})", indexed("-zero", ty), indexed("+zero", ty));
         format!("(ite (fp.isSubnormal {x}) {zero} {x})")
     };
     let mode = if up { &format!("(ite (fp.isNegative {x}) RTN RTP)") } else { "RTZ" };
@@ -131,7 +132,8 @@ fn scale(bindings: &mut Bindings, x: &Value, power: &Value) -> String {
     let limit = literal(width, 2 << exponent);
     let power = bindings.name(resize(&power.number, power.ty.width(), width, true));
     let at_least = format!("(ite (bvslt {power} (bvneg {limit})) (bvneg {limit}) {power})");
-    let clamped = resize(&format!("(ite (bvsgt {power} {limit}) {limit} {at_least})"), width, wide, true);
+    let clamped =
+        resize(&format!("(ite (bvsgt {power} {limit}) {limit} {at_least})"), width, wide, true);
     let biased = format!("(bvadd {clamped} {})", literal(wide, mask(wide - 1)));
     let factor = format!("(fp #b0 {biased} {})", literal(significand - 1, 0));
     let widened = format!("((_ to_fp {wide} {significand}) RNE {})", x.number);

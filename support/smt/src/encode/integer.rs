@@ -95,7 +95,8 @@ pub(super) fn compute(
         }
         Ctpop => {
             let narrow = width.min(8);
-            let bits = (0..width).map(|position| resize(&extract(a, position, position), 1, narrow, false));
+            let bits = (0..width)
+                .map(|position| resize(&extract(a, position, position), 1, narrow, false));
             let sum = bits.reduce(|sum, bit| format!("(bvadd {sum} {bit})")).unwrap_or_default();
             resize(&sum, narrow, width, false)
         }
