@@ -1,29 +1,7 @@
 //! Pure ops on scalars, each defined by its meaning.
 
-use gpu_opt_semantics::{Domain, F32, I32, I64, OpDef, Opcode, Typed, op};
-
-/// The ops of this module.
-pub const ARITHMETIC_OPS: [&OpDef; 19] = [
-    &RCP,
-    &RCP_IFLAG,
-    &CVT_U32,
-    &CVT_I32,
-    &BFE_U,
-    &BFE_I,
-    &FFBH_U,
-    &FFBH_I,
-    &LDEXP,
-    &MAD,
-    &FMA,
-    &MUL_HI,
-    &MUL_U24,
-    &MUL_I24,
-    &MULHI_U24,
-    &MULHI_I24,
-    &MAD_U64_U32,
-    &ALIGNBIT,
-    &FREEZE,
-];
+use gpu_opt_expansions::words::{signed_field, unsigned_field, unsigned_product_24};
+use gpu_opt_semantics::{Domain, F32, I32, I64, Opcode, Typed, op};
 
 /// The reciprocal, within one unit in the last place.
 ///
@@ -59,7 +37,7 @@ pub fn cvt_i32(x: F32) -> I32 {
 /// `offset` and `width` count modulo 32, so a width of 32 gives 0. The field stops at bit 31.
 #[op(amdgcn)]
 pub fn bfe_u(x: I32, offset: I32, width: I32) -> I32 {
-    x.lshr(offset & 31) & ((x.literal(1) << (width & 31)) - 1)
+    unsigned_field(x, offset, width)
 }
 
 /// Extracts a bit field and extends its highest bit.
@@ -67,8 +45,7 @@ pub fn bfe_u(x: I32, offset: I32, width: I32) -> I32 {
 /// `offset` and `width` count modulo 32, so a width of 32 gives 0. The field stops at bit 31.
 #[op(amdgcn)]
 pub fn bfe_i(x: I32, offset: I32, width: I32) -> I32 {
-    let spare = -width & 31;
-    spare.ne(0).select((x.ashr(offset & 31) << spare).ashr(spare), 0)
+    signed_field(x, offset, width)
 }
 
 /// Counts leading zeros; -1 for 0.
@@ -116,7 +93,7 @@ pub fn mul_hi(a: I32, b: I32) -> I32 {
 /// Multiplies the low 24 bits of each operand, as unsigned numbers.
 #[op(amdgcn, commutative)]
 pub fn mul_u24(a: I32, b: I32) -> I32 {
-    (a & 0xFF_FFFF) * (b & 0xFF_FFFF)
+    unsigned_product_24(a, b)
 }
 
 /// Multiplies the low 24 bits of each operand, as signed numbers.

@@ -1,6 +1,6 @@
 //! The LLVM intrinsics that stand for ops of this dialect.
 
-use crate::{BFE_I, BFE_U, FFBH_I, MUL_I24, MUL_U24, RCP};
+use crate::{BFE_I, BFE_U, FFBH_I, MUL_I24, MUL_U24, MULHI_I24, MULHI_U24, RCP, RCP_IFLAG};
 use gpu_opt_ir::Ir;
 use gpu_opt_mlir::Op;
 use gpu_opt_semantics::OpDef;
@@ -12,11 +12,14 @@ pub const PREFIX: &str = "llvm.amdgcn.";
 /// meaning.
 pub static DIRECT: &[(&OpDef, &str)] = &[
     (&RCP, "rcp"),
+    (&RCP_IFLAG, "rcp"),
     (&BFE_U, "ubfe"),
     (&BFE_I, "sbfe"),
     (&FFBH_I, "sffbh"),
     (&MUL_U24, "mul.u24"),
     (&MUL_I24, "mul.i24"),
+    (&MULHI_U24, "mulhi.u24"),
+    (&MULHI_I24, "mulhi.i24"),
 ];
 
 /// The AMDGCN intrinsic that `op` calls or, as a `rocdl` op, stands for; without [`PREFIX`] and
