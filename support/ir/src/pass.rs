@@ -4,6 +4,7 @@ use crate::{DialectDef, Function, Ir, OptionDef, Session, functions_in};
 use gpu_opt_mlir::pass::{Manager, PassHooks, PassInstance, PassTable};
 use gpu_opt_mlir::pattern::{PatternSet, Rewrite};
 use gpu_opt_mlir::{Context, Op, Outcome, Registry};
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// The upstream dialects that the builder itself creates ops of.
@@ -27,13 +28,17 @@ pub struct PassDef {
 impl PassDef {
     /// Makes the pass available by its flag, in the whole process. Doing so again is harmless.
     pub fn register(&'static self) {
-        static REGISTERED: Mutex<Vec<(&str, &PassTable)>> = Mutex::new(Vec::new());
-        let mut registered = REGISTERED.lock().unwrap_or_else(PoisonError::into_inner);
-        if registered.iter().all(|(argument, _)| *argument != self.argument) {
-            let table = &*Box::leak(Box::new(PassTable::new(Box::new(Hooks(self)))));
-            table.register();
-            registered.push((self.argument, table));
-        }
+        static REGISTRY: Mutex<()> = Mutex::new(());
+        let _only_writer = REGISTRY.lock().unwrap_or_else(PoisonError::into_inner);
+        self.table().register();
+    }
+
+    /// The pass as MLIR sees it.
+    pub fn table(&'static self) -> &'static PassTable {
+        static TABLES: Mutex<BTreeMap<&str, &PassTable>> = Mutex::new(BTreeMap::new());
+        let make = || &*Box::leak(Box::new(PassTable::new(Box::new(Hooks(self)))));
+        let mut tables = TABLES.lock().unwrap_or_else(PoisonError::into_inner);
+        tables.entry(self.argument).or_insert_with(make)
     }
 
     fn upstream_dialects(&self) -> impl Iterator<Item = &'static str> {

@@ -70,17 +70,25 @@ public:
       signalPassFailure();
   }
 
+  // The text is the value itself, where `initializeOptions` would look for separators in it.
+  bool setOption(size_t index, StringRef text) {
+    llvm::cl::Option &option = *optionValues[index];
+    return !option.addOccurrence(0, option.ArgStr, text);
+  }
+
   using Pass::runPipeline;
 
 private:
   template <typename Kind, typename ToText> void add(const OptionTable &option, ToText toText) {
     auto value = std::make_shared<Kind>(*this, unwrap(option.name),
                                         llvm::cl::desc(unwrap(option.description)));
+    optionValues.push_back(value.get());
     optionTexts.push_back([=]() -> std::string { return toText(*value); });
   }
 
   const PassTable &table;
   void *state;
+  std::vector<llvm::cl::Option *> optionValues;
   std::vector<std::function<std::string()>> optionTexts;
 };
 } // namespace
@@ -90,6 +98,14 @@ extern "C" {
 void gpuOptRegisterPass(const PassTable *table) {
   if (!PassInfo::lookup(unwrap(table->argument)))
     registerPass([=] { return std::make_unique<TablePass>(*table); });
+}
+
+MlirPass gpuOptInstantiatePass(const PassTable *table, const MlirStringRef *options) {
+  auto pass = std::make_unique<TablePass>(*table);
+  for (size_t i = 0; i < table->optionCount; ++i)
+    if (options[i].length && !pass->setOption(i, unwrap(options[i])))
+      return {nullptr};
+  return wrap(static_cast<Pass *>(pass.release()));
 }
 
 bool gpuOptRunPipeline(void *pass, MlirOperation handle, MlirStringRef text) {

@@ -59,6 +59,11 @@ unsafe extern "C" {
     // Pass.cpp
     #[allow(improper_ctypes, reason = "C++ reads only the C prefix of the table")]
     pub fn gpuOptRegisterPass(table: &'static PassTable);
+    #[allow(improper_ctypes, reason = "C++ reads only the C prefix of the table")]
+    pub fn gpuOptInstantiatePass(
+        table: &'static PassTable,
+        options: *const MlirStringRef,
+    ) -> MlirPass;
     pub fn gpuOptRunPipeline(pass: *mut c_void, op: MlirOperation, text: MlirStringRef) -> bool;
     pub fn gpuOptParallelFor(
         context: MlirContext,

@@ -119,6 +119,14 @@ impl PassTable {
     pub fn register(&'static self) {
         unsafe { ffi::gpuOptRegisterPass(self) }
     }
+
+    /// A pass for a host's pass manager to own, with the text that `value_of` gives each option.
+    /// `None` if MLIR refuses one of the texts.
+    pub fn instantiate<'a>(&'static self, value_of: impl Fn(&str) -> &'a str) -> Option<MlirPass> {
+        let texts = self.hooks.options().iter().map(|option| string_ref(value_of(option.name)));
+        let pass = unsafe { ffi::gpuOptInstantiatePass(self, texts.collect::<Vec<_>>().as_ptr()) };
+        (!pass.ptr.is_null()).then_some(pass)
+    }
 }
 
 unsafe extern "C" fn insert_dependencies(table: &PassTable, registry: MlirDialectRegistry) {

@@ -1,9 +1,9 @@
 //! Defining rewrite patterns for a host's own driver.
 
 use crate::handle::string_ref;
-use crate::{Block, Context, Op, Outcome, Value, panic::contain};
+use crate::{Block, Context, Failed, Op, Outcome, Value, panic::contain};
 use mlir_sys::*;
-use std::{ffi::c_void, ptr::null_mut, sync::Arc};
+use std::{cell::Cell, ffi::c_void, ptr::null_mut, sync::Arc};
 
 handle!(
     /// A host's `RewritePatternSet`.
@@ -47,9 +47,19 @@ unsafe extern "C" fn match_and_rewrite(
 ) -> MlirLogicalResult {
     let (op, rewrite) = (Op::wrap(op), unsafe { &*rewrite.cast::<Rewrite>() });
     let rewriter = Rewriter::wrap(unsafe { mlirPatternRewriterAsBase(rewriter) });
-    MlirLogicalResult {
-        value: (contain(op.location(), || rewrite(op, rewriter)) == Ok(true)).into(),
+    let outcome = contain(op.location(), || rewrite(op, rewriter));
+    if outcome.is_err() {
+        OUTCOME.set(Err(Failed));
     }
+    MlirLogicalResult { value: (outcome == Ok(true)).into() }
+}
+
+thread_local!(static OUTCOME: Cell<Outcome> = const { Cell::new(Ok(())) });
+
+/// Fails if a pattern on this thread has reported an error or panicked since the last call. To its
+/// driver a pattern can only say that it did not match, so the host's pass must ask.
+pub fn take_outcome() -> Outcome {
+    OUTCOME.replace(Ok(()))
 }
 
 impl Rewriter {
