@@ -8,5 +8,5 @@ text = Path(sys.argv[1]).read_bytes().strip()
 bytecode = subprocess.check_output(["gpu-opt", "--emit-bytecode"], input=text)
 for whole in (text, bytecode):
     for size in range(len(whole) - 1, 0, -7):
-        done = subprocess.run(["gpu-opt"], input=whole[:size], capture_output=True)
+        done = subprocess.run(["gpu-opt"], input=whole[:size], capture_output=True, check=False)
         assert done.returncode == 1 and b"error: " in done.stderr, (size, done)

@@ -31,6 +31,7 @@ def two_functions(body: str) -> str:
     return "\n".join(f"func.func @{name}(%c: i1, %x: i32) {{{body} return}}" for name in "fg")
 
 
+NAME, HERE, AT_HERE = '"name"(', '"f":1:1', ' at "f":1:1)'
 RCP = '%f = arith.sitofp %x : i32 to f32 %r = amdgcn.rcp %f : f32 "my.use"(%r) : (f32) -> ()'
 
 # For each kind, the levels that one step counts as, and the text of so many steps.
@@ -57,7 +58,6 @@ KINDS: dict[str, tuple[int, Callable[[int], str]]] = {
         lambda n: chain("!a0 = i1", "!a{this} = () -> !a{previous}", n) + holding(f"!a{n}"),
     ),
 }
-NAME, HERE, AT_HERE = '"name"(', '"f":1:1', ' at "f":1:1)'
 
 # These leave nothing deep behind once they are parsed.
 FLAT_IN_BYTECODE = {"affine negations", "affine parentheses"}
@@ -69,7 +69,7 @@ def run(tool: str, source: bytes, *flags: str, stack: int) -> subprocess.Complet
         resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 
     command = [tool, "--allow-unregistered-dialect", *flags]
-    return subprocess.run(command, input=source, capture_output=True, preexec_fn=cap)
+    return subprocess.run(command, input=source, capture_output=True, preexec_fn=cap, check=False)
 
 
 def gpu_opt(source: bytes, *flags: str) -> subprocess.CompletedProcess[bytes]:

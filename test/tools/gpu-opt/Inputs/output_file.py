@@ -15,7 +15,9 @@ ILL_TYPED = "func.func @f(%x: i32) { %r = amdgcn.rcp %x : i32 return }"
 
 
 def gpu_opt(*arguments: str | Path, source: str = GOOD) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(["gpu-opt", *arguments], input=source, capture_output=True, text=True)
+    return subprocess.run(
+        ["gpu-opt", *arguments], input=source, capture_output=True, text=True, check=False
+    )
 
 
 class OutputFile(unittest.TestCase):
@@ -87,7 +89,7 @@ class OutputFile(unittest.TestCase):
             resource.setrlimit(resource.RLIMIT_FSIZE, (4, 4))
 
         command = ["gpu-opt", "-o", str(self.out)]
-        done = subprocess.run(command, input=b"", capture_output=True, preexec_fn=cap)
+        done = subprocess.run(command, input=b"", capture_output=True, preexec_fn=cap, check=False)
         self.assertNotEqual(done.returncode, 0)
         self.assert_alone_with("old")
 
