@@ -1,6 +1,6 @@
 //! Makes GPU IR legal for an AMDGPU chip.
 
-mod arithmetic;
+pub mod arithmetic;
 
 use gpu_opt_amdgcn::{CHIPSET, DIALECT, Target, each_function_with_target};
 use gpu_opt_ir::{Conversion, PassDef, PassRun};
@@ -14,7 +14,7 @@ pub static LEGALIZE_AMDGPU: PassDef = PassDef {
     doc: "An op that cannot be made legal is an error at its location.",
     options: &[CHIPSET],
     dialects: &[&DIALECT],
-    upstream: &["rocdl"],
+    upstream: &["memref", "rocdl"],
     run,
 };
 
@@ -25,9 +25,13 @@ pub struct State {
 }
 
 fn run(run: &PassRun) -> Outcome {
+    arithmetic::lower_affine_ops(run)?;
     let conversion = Conversion::new(run.root.context(), arithmetic::TABLE);
     each_function_with_target(run, |ir, target| {
         let Some(target) = target else { return Ok(()) };
-        conversion.apply(&State { target, arithmetic: Default::default() }, ir)
+        let state = State { target, arithmetic: Default::default() };
+        let outcome = conversion.apply(&state, ir);
+        state.arithmetic.finish(ir);
+        outcome
     })
 }

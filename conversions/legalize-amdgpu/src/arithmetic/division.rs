@@ -1,0 +1,222 @@
+//! Picking the cheapest form of one division.
+
+mod signed;
+mod unsigned;
+
+use super::operand::{Exponent, Range};
+use super::site::{Number, Site, Step};
+use gpu_opt_amdgcn::freeze;
+use gpu_opt_expansions::DivRem;
+use gpu_opt_ir::{Builder, Flavor};
+use gpu_opt_mlir::Value;
+use gpu_opt_semantics::{I64, Int, Scalar, Term, Typed};
+
+const WORD_MAX: i128 = u32::MAX as i128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Rounding {
+    Unsigned,
+    TowardZero,
+    /// Toward minus infinity.
+    Down,
+}
+
+/// A division, and what is known of it.
+#[derive(Clone, Copy)]
+pub struct Problem {
+    pub n: Value,
+    pub d: Value,
+    pub n_range: Range,
+    pub d_range: Range,
+    pub rounding: Rounding,
+    /// Whether the remainder is promised to be 0.
+    pub exact: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Operand<'d> {
+    value: Number<'d>,
+    range: Range,
+}
+
+type Pair<'d> = DivRem<'d, Site<'d>, 0>;
+
+/// A division that is being built. Its operands change type as it goes.
+#[derive(Clone, Copy)]
+struct Division<'d> {
+    site: &'d Site<'d>,
+    n: Operand<'d>,
+    d: Operand<'d>,
+    /// For a run-time divisor whose magnitude is a power of two.
+    exponent: Option<Exponent>,
+    exact: bool,
+}
+
+/// Builds the quotient and the remainder. Those that `site` does not want may be poison.
+pub fn expand(site: &Site, problem: Problem) -> [Term; 2] {
+    let (at, ty) = (&site.builder, problem.n.ty());
+    let exponent = Exponent::of(at.ir, problem.d);
+    let is_shift = match problem.d_range.constant() {
+        Some(d) => d.unsigned_abs().count_ones() <= 1,
+        None => exponent.is_some(),
+    };
+    let is_index = at.ir.ty(problem.n).is_some_and(|ty| ty.scalar == Scalar::Index);
+    let depends_on_width = |(value, range): (Value, Range)| {
+        range.constant().is_none() && at.ir.facts(value).constant().is_some()
+    };
+    let operands = [(problem.n, problem.n_range), (problem.d, problem.d_range)];
+    if at.lanes.is_none() && is_index && operands.into_iter().any(depends_on_width) {
+        // Upstream folds an `arith` cast of a constant as if `index` had 64 bits.
+        let builder = Builder { flavor: Flavor::Index, ..*at };
+        return expand_whole(&Site { builder, ..*site }, problem, exponent);
+    }
+    if at.lanes.is_none() || is_shift && !(is_index && problem.rounding != Rounding::Unsigned) {
+        return expand_whole(site, problem, exponent);
+    }
+    // Lanes take their own branches and constants, and those of a splat share one reciprocal.
+    let lane_site = Site { builder: at.with_lanes(None), ..*site };
+    let scalar = at.term(problem.n).ty;
+    let divisors = Int::new(site, at.term(problem.d));
+    let wanted = [site.wanted.quotient, site.wanted.remainder];
+    let mut vectors = wanted.map(|wanted| wanted.then(|| at.poison(ty)));
+    for lane in 0..ty.shape().into_iter().flatten().product::<i64>() as usize {
+        let extract = |site: &Site| site.builder.term(site.builder.extract_lane(problem.d, lane));
+        let d = lane_site.prepare(Step::Lane(lane), divisors, extract);
+        let d = lane_site.builder.value(d.term());
+        let n = at.extract_lane(problem.n, lane);
+        let d_range = match at.ir.constant(d) {
+            Some(_) => Range::of(at.ir, d, problem.rounding != Rounding::Unsigned),
+            None => problem.d_range,
+        };
+        let results = expand(&lane_site, Problem { n, d, d_range, ..problem });
+        for (vector, result) in vectors.iter_mut().zip(results) {
+            *vector = vector.map(|v| at.insert_lane(v, lane, lane_site.builder.value(result)));
+        }
+    }
+    vectors.map(|vector| vector.map_or(Term::poison(scalar), |vector| at.symbol(scalar, vector)))
+}
+
+fn expand_whole(site: &Site, problem: Problem, exponent: Option<Exponent>) -> [Term; 2] {
+    let operand = |value, range: Range| {
+        let value = Int::new(site, site.builder.term(value));
+        Operand { value: range.constant().map_or(value, |known| value.literal(known)), range }
+    };
+    let (n, d) = (operand(problem.n, problem.n_range), operand(problem.d, problem.d_range));
+    if d.range.constant() == Some(0) {
+        return [Term::poison(n.value.ty()); 2];
+    }
+    let division = Division { site, n, d, exponent, exact: problem.exact };
+    let results = match problem.rounding {
+        Rounding::Unsigned => division.unsigned(),
+        rounding => division.signed(rounding),
+    };
+    [results.quotient.term(), results.remainder.term()]
+}
+
+fn resized<'d>(results: Pair<'d>, ty: Scalar, signed: bool) -> Pair<'d> {
+    let [quotient, remainder] = [results.quotient, results.remainder].map(|x| x.resize(ty, signed));
+    Pair { quotient, remainder }
+}
+
+impl<'d> Division<'d> {
+    fn ty(&self) -> Scalar {
+        self.n.value.ty()
+    }
+
+    /// Builds the wanted ones of two results.
+    fn results(
+        &self,
+        quotient: impl FnOnce() -> Number<'d>,
+        remainder: impl FnOnce() -> Number<'d>,
+    ) -> Pair<'d> {
+        let unused = Int::new(self.site, Term::poison(self.ty()));
+        Pair {
+            quotient: if self.site.wanted.quotient { quotient() } else { unused },
+            remainder: if self.site.wanted.remainder { remainder() } else { unused },
+        }
+    }
+
+    /// Takes a step on the divisor alone.
+    fn prepare(
+        &self,
+        step: Step,
+        build: impl for<'e> FnOnce(Number<'e>) -> Number<'e>,
+    ) -> Number<'d> {
+        self.site.prepare(step, self.d.value, |site| build(site.take(self.d.value)).term())
+    }
+
+    /// The same division in another type. Numbers that do not fit it are cut.
+    fn resized(self, ty: Scalar, signed: bool) -> Self {
+        if ty == self.ty() {
+            return self;
+        }
+        let convert = |operand: Operand<'d>, build: &dyn Fn() -> Number<'d>| {
+            let known = |bits| Int::new(self.site, Term::known(ty, bits as u128));
+            Operand { value: operand.range.constant().map_or_else(build, known), ..operand }
+        };
+        let step = Step::Resize(ty, signed);
+        Self {
+            n: convert(self.n, &|| self.n.value.resize(ty, signed)),
+            d: convert(self.d, &|| self.prepare(step, |d| d.resize(ty, signed))),
+            ..self
+        }
+    }
+
+    fn at<'e>(self, site: &'e Site<'e>) -> Division<'e> {
+        let [n, d] =
+            [self.n, self.d].map(|x| Operand { value: site.take(x.value), range: x.range });
+        Division { site, n, d, exponent: self.exponent, exact: self.exact }
+    }
+
+    /// Divides 64-bit operands in 32 bits if both turn out to be in `0..2^32`, where all roundings
+    /// agree, and by `general` if not.
+    fn with_word_path(self, general: impl for<'e> Fn(Division<'e>) -> Pair<'e>) -> Pair<'d> {
+        let (site, at) = (self.site, &self.site.builder);
+        let may_fit = [self.n, self.d].iter().all(|x| x.range.min <= WORD_MAX && x.range.max >= 0);
+        if !(may_fit && site.origin.is_some() && at.can_branch()) {
+            return general(self);
+        }
+        site.record("division_tries_32_bits");
+        let [n, d] =
+            [self.n, self.d].map(|x| Operand { range: x.range.at_least(0).at_most(WORD_MAX), ..x });
+        let unknown = [self.n, self.d].into_iter().filter(|x| !x.range.fits(32, false));
+        let all_bits = unknown.map(|x| x.value).reduce(|a, b| a | b).expect("an operand is wide");
+        // A poison dividend makes a poison result, but to branch on it would be undefined.
+        let fits = freeze(all_bits.retyped::<I64<_>>().high()).eq(0);
+        let narrow = Self { n, d, ..self }.resized(Scalar::I32, false);
+        let reciprocal = narrow.reciprocal();
+        let wanted = [site.wanted.quotient, site.wanted.remainder];
+        let types = &[at.ty(Scalar::I64); 2][..wanted.iter().filter(|&&wanted| wanted).count()];
+        let arm = |builder: &Builder<'d>, is_narrow| {
+            let site = Site { builder: *builder, origin: None, ..*site };
+            let results = match is_narrow {
+                true => {
+                    let results = narrow.at(&site).by_reciprocal(site.take(reciprocal));
+                    resized(results, Scalar::I64, false)
+                }
+                false => general(self.at(&site)),
+            };
+            let results = [results.quotient, results.remainder].into_iter().zip(wanted);
+            results.filter(|&(_, wanted)| wanted).map(|(x, _)| builder.value(x.term())).collect()
+        };
+        let merged = at.if_else(at.value(fits.term()), types, arm);
+        let result = |position: usize| Int::new(site, at.symbol(Scalar::I64, merged[position]));
+        self.results(|| result(0), || result(merged.len() - 1))
+    }
+
+    /// The exponent of a divisor whose magnitude is a power of two.
+    fn log2(&self) -> Option<Number<'d>> {
+        let (d, at) = (self.d.value, &self.site.builder);
+        if let Some(known) = self.d.range.constant() {
+            let magnitude = known.unsigned_abs();
+            return magnitude.is_power_of_two().then(|| d.literal(magnitude.ilog2().into()));
+        }
+        Some(match self.exponent? {
+            _ if !self.site.wanted.quotient => Int::new(self.site, Term::poison(d.ty())),
+            Exponent::Sum(offset, amount) => {
+                Int::new(self.site, at.term(amount)).resize(d.ty(), false) + i128::from(offset)
+            }
+            Exponent::Counted => d.cttz(),
+        })
+    }
+}
