@@ -37,6 +37,7 @@ fn run(run: &PassRun) -> Outcome {
                 .error(format_args!("rcp must be nearest, down or up, not '{other}'")));
         }
     };
+    r600::emulate(run)?;
     run.each_function(|ir| {
         let mut outcome = Ok(());
         let mut ops = Vec::new();
@@ -55,9 +56,6 @@ fn run(run: &PassRun) -> Outcome {
 
 fn emulate(portable: &Portable, op: Op) -> Outcome {
     let ir = portable.builder.ir;
-    if r600::emulate(portable, op)? {
-        return Ok(());
-    }
     let definition = match ir.decode(op) {
         Def::Target(definition, _) => definition,
         _ => match pure_intrinsic(ir, op) {

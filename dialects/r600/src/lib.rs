@@ -1,5 +1,51 @@
-//! The `r600` dialect.
+//! The `r600` dialect: the operations of Evergreen and Northern Islands GPUs.
+//!
+//! A register has four 32-bit channels, and so has a row of a constant buffer. Pointers are 32 bits
+//! wide, yet no op turns one into an `i32` and back: the same IR must run on a CPU once emulated.
+
+mod alu;
+mod calls;
+mod chip;
+mod inputs;
+mod memory;
+mod pointers;
+mod shader;
+mod verify;
+
+pub use alu::*;
+pub use calls::ShaderCall;
+pub use chip::{CHIPS, Chip};
+pub use inputs::*;
+pub use memory::*;
+pub use pointers::{Pointers, copy_access_hints};
+pub use shader::*;
+pub use verify::{indexable_lanes, is_whole_words};
 
 use gpu_opt_ir::DialectDef;
+use gpu_opt_semantics::{AttributeDef, AttributeKind, Constraint, OperandDef};
 
-pub static DIALECT: DialectDef = DialectDef::new("r600", &[], |_, _| Ok(()));
+#[rustfmt::skip]
+pub static DIALECT: DialectDef = DialectDef::new(
+    "r600",
+    &[
+        &SET, &SET_DX10, &SET_INT, &CND, &CND_INT,
+        &LSHL, &LSHR, &ASHR, &BIT_ALIGN, &BFE_U, &BFE_I, &MUL_U24, &DOT4, &VERTICAL, &HORIZONTAL,
+        &EXPORT, &TEXTURE,
+        &WORD_ADDRESS, &STORE_WORDS, &MSKOR,
+        &FRAME_OBJECT, &REGISTER_LOAD, &REGISTER_STORE, &CONSTANT, &FETCH_ROW,
+        &THREAD_ID, &GROUP_ID, &PARAMETER, &IMPLICIT_ARGUMENTS, &SHADER_INPUT,
+    ],
+    verify::check,
+);
+
+const fn operand(name: &'static str, constraint: Constraint) -> OperandDef {
+    OperandDef { name, constraint }
+}
+
+const fn integer(name: &'static str, min: i64, max: i64) -> AttributeDef {
+    AttributeDef { name, kind: AttributeKind::Integer { min, max, default: None } }
+}
+
+const fn integer_or(default: i64, name: &'static str, min: i64, max: i64) -> AttributeDef {
+    AttributeDef { name, kind: AttributeKind::Integer { min, max, default: Some(default) } }
+}

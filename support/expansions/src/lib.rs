@@ -17,6 +17,7 @@
 mod constant;
 mod invariant;
 mod rounding;
+pub mod shifts;
 pub mod words;
 
 pub use constant::{Magic, SignedMagic, exact_quotient};
