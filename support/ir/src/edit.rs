@@ -112,6 +112,13 @@ impl Ir<'_> {
         }
     }
 
+    /// Gives the op of `inst` those of `flags` that it can carry, and no others.
+    pub fn set_flags(&self, inst: &Inst, flags: Flags) {
+        let stamp = self.tables.stamp(inst.op.location(), inst.opcode, flags, inst.flavor);
+        let stamp = stamp.expect("the op spells its opcode");
+        self.modify(inst.op, || inst.op.restamp(&stamp));
+    }
+
     /// Those of `flags` that the op of `inst` can carry.
     pub fn holdable_flags(&self, inst: &Inst, flags: Flags) -> Flags {
         self.tables.holdable(inst.op.location(), inst.opcode, flags, inst.flavor)

@@ -124,6 +124,10 @@ bool gpuOptSetProperties(MlirOperation handle, MlirAttribute dictionary) {
                                                   [&] { return op->emitOpError(); }));
 }
 
+void gpuOptCopyProperties(MlirOperation op, const void *properties) {
+  unwrap(op)->copyProperties(const_cast<void *>(properties));
+}
+
 void gpuOptDropReferences(MlirOperation op) { unwrap(op)->dropAllReferences(); }
 
 bool gpuOptHasTrait(MlirOperation handle, Trait trait) {

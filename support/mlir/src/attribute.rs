@@ -24,6 +24,16 @@ impl Attribute {
         Attribute::wrap(unsafe { ffi::gpuOptNumber(ty.raw(), &[bits as u64, (bits >> 64) as u64]) })
     }
 
+    /// The vector of type `ty` with the low bits of these numbers, one for each lane.
+    pub fn numbers(ty: Type, lanes: &[u128]) -> Attribute {
+        let count = ty.shape().map(|shape| shape.iter().product::<i64>());
+        assert!(count == Some(lanes.len() as i64), "{ty} has other lanes");
+        let lanes: Vec<_> = lanes.iter().map(|&bits| Self::number(ty.element(), bits)).collect();
+        Attribute::wrap(unsafe {
+            mlirDenseElementsAttrGet(ty.raw(), lanes.len() as isize, lanes.as_ptr().cast())
+        })
+    }
+
     pub fn integer(context: Context, width: u32, value: i64) -> Attribute {
         Attribute::number(Type::integer(context, width), value as u128)
     }

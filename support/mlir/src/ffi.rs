@@ -31,6 +31,7 @@ unsafe extern "C" {
     pub fn gpuOptSetAttribute(op: MlirOperation, name: MlirIdentifier, value: MlirAttribute);
     pub fn gpuOptProperties(op: MlirOperation) -> MlirAttribute;
     pub fn gpuOptSetProperties(op: MlirOperation, dictionary: MlirAttribute) -> bool;
+    pub fn gpuOptCopyProperties(op: MlirOperation, properties: &[u64; 4]);
     pub fn gpuOptDropReferences(op: MlirOperation);
     pub fn gpuOptHasTrait(op: MlirOperation, which: Trait) -> bool;
     pub fn gpuOptMayBeGraph(region: MlirRegion) -> bool;

@@ -222,6 +222,13 @@ impl Op {
         assert!(accepted, "`{}` refused the properties {dictionary}", self.name().as_str());
     }
 
+    /// Gives the op the properties of the one that `signature` came from, which has the same name.
+    #[inline]
+    pub fn restamp(self, signature: &Signature) {
+        assert!(self.name() == signature.name, "the signature is another op's");
+        unsafe { ffi::gpuOptCopyProperties(self.raw(), &signature.properties) }
+    }
+
     /// The `sym_name`.
     pub fn symbol(self) -> Option<&'static str> {
         self.attribute("sym_name")?.as_str()
