@@ -3,7 +3,7 @@
 use crate::tables::kind_of;
 use gpu_opt_mlir::dialect::{DialectTable, OpHooks};
 use gpu_opt_mlir::{
-    Attribute, Block, Context, Location, NewOp, Op, Outcome, Registry, Trait, Type, TypeKind,
+    Attribute, Block, Context, Location, NewOp, Op, Outcome, Registry, Trait, Type, TypeKind, Value,
 };
 use gpu_opt_semantics::{AttributeDef, AttributeKind, Constraint, Effects, Machine, OpDef, Term};
 use std::sync::{OnceLock, PoisonError, RwLock};
@@ -40,6 +40,43 @@ impl DialectDef {
             )
         });
         table.insert(registry);
+    }
+
+    /// Creates a detached op for a host, whose operands and attributes may be wrong. The dialect is
+    /// loaded, keywords are in range, and `result` is given where the definition leaves it open.
+    pub fn create(
+        &self,
+        definition: &'static OpDef,
+        operands: &[Value],
+        attributes: &[i64],
+        result: Option<Type>,
+        location: Location,
+    ) -> Result<Op, String> {
+        let context = location.context();
+        let name = context.op_name(definition.name).expect("the dialect is loaded");
+        let fixed = |constraint| fixed_type(context, constraint, |other| operands[other].ty());
+        let result = result.or(definition.result.and_then(fixed));
+        let attributes = encode_attributes(context, definition, attributes);
+        let op = NewOp::named(name).operands(operands).attributes(&attributes);
+        let op = op.results(result.as_slice()).create(location);
+        let checked = Hooks { definition, check: self.check }.check(op);
+        checked.map(|()| op).inspect_err(|_| op.destroy())
+    }
+}
+
+/// The one type that meets `constraint`, if there is only one.
+fn fixed_type(
+    context: Context,
+    constraint: Constraint,
+    operand_type: impl Fn(usize) -> Type,
+) -> Option<Type> {
+    let element = |scalar| Type::of_kind(context, kind_of(scalar));
+    match constraint {
+        Constraint::Scalar(scalar) => Some(element(scalar)),
+        Constraint::Pointer(space) => Some(Type::pointer(context, space)),
+        Constraint::Vector(lanes, scalar) => Some(Type::vector(&[lanes.into()], element(scalar))),
+        Constraint::SameAs(other) => Some(operand_type(other)),
+        Constraint::Checked(_) => None,
     }
 }
 
@@ -152,6 +189,10 @@ impl Hooks {
         Err(format!("'{what}' must be {wanted}, but is {ty}"))
     }
 
+    fn check(&self, op: Op) -> Result<(), String> {
+        self.check_shape(op).and_then(|()| (self.check)(self.definition, op))
+    }
+
     fn check_shape(&self, op: Op) -> Result<(), String> {
         let OpDef { operands, attributes, result, .. } = self.definition;
         if op.operands().len() != operands.len() {
@@ -201,9 +242,7 @@ impl OpHooks for Hooks {
     }
 
     fn verify(&self, op: Op) -> Outcome {
-        self.check_shape(op)
-            .and_then(|()| (self.check)(self.definition, op))
-            .map_err(|why| op.error(why))
+        self.check(op).map_err(|why| op.error(why))
     }
 
     fn fold(&self, op: Op, constants: &[Option<Attribute>]) -> Option<Attribute> {

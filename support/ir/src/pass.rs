@@ -136,7 +136,7 @@ impl PassInstance for Instance {
 /// Adds a pattern for each op name in `roots` to a host's set. `rewrite` either rewrites the op and
 /// answers `true`, or changes nothing.
 ///
-/// This loads the dialects of `pass` that `context` lacks, which MLIR forbids while passes run: a
+/// This loads the dialects that `context` lacks, which MLIR forbids while passes run: a
 /// host pass that calls it then must list them as dependencies.
 pub fn add_patterns(
     pass: &'static PassDef,
@@ -145,14 +145,20 @@ pub fn add_patterns(
     roots: impl IntoIterator<Item = &'static str>,
     rewrite: impl Fn(&Ir, Op) -> Outcome<bool> + Send + Sync + 'static,
 ) {
+    // A pattern never matches if its root's dialect is loaded after it, as by the parser.
     let names: Vec<_> =
-        pass.upstream_dialects().chain(pass.dialects.iter().map(|d| d.name)).collect();
-    context.load_dialects(|registry| pass.insert_dialects(registry), &names);
+        Registry::upstream_names().chain(pass.dialects.iter().map(|d| d.name)).collect();
+    let insert = |registry: Registry| {
+        Registry::upstream_names().for_each(|name| registry.insert_upstream(name));
+        pass.insert_dialects(registry);
+    };
+    context.load_dialects(insert, &names);
     let session = Session::new(pass.argument);
     let rewrite: Rewrite =
         Arc::new(move |op, rewriter| match op.parent().and_then(Function::around) {
             Some(function) => rewrite(&session.open_for(function, Some(rewriter)), op),
             None => Ok(false),
         });
-    roots.into_iter().for_each(|root| patterns.add(context, root, rewrite.clone()));
+    let roots = roots.into_iter().filter(|root| context.op_name(root).is_some());
+    roots.for_each(|root| patterns.add(context, root, rewrite.clone()));
 }

@@ -77,28 +77,36 @@ impl Context {
     }
 }
 
+/// The upstream dialects that passes may ask for. cmake/GpuOptTargets.cmake links each one's C API.
+const UPSTREAM: &[(&str, unsafe extern "C" fn() -> MlirDialectHandle)] = &[
+    ("affine", mlirGetDialectHandle__affine__),
+    ("arith", mlirGetDialectHandle__arith__),
+    ("cf", mlirGetDialectHandle__cf__),
+    ("func", mlirGetDialectHandle__func__),
+    ("gpu", mlirGetDialectHandle__gpu__),
+    ("index", mlirGetDialectHandle__index__),
+    ("llvm", mlirGetDialectHandle__llvm__),
+    ("math", mlirGetDialectHandle__math__),
+    ("memref", mlirGetDialectHandle__memref__),
+    ("rocdl", mlirGetDialectHandle__rocdl__),
+    ("scf", mlirGetDialectHandle__scf__),
+    ("ub", mlirGetDialectHandle__ub__),
+    ("vector", mlirGetDialectHandle__vector__),
+];
+
 impl Registry {
+    /// The names that [`Self::insert_upstream`] knows.
+    pub fn upstream_names() -> impl Iterator<Item = &'static str> {
+        UPSTREAM.iter().map(|(name, _)| *name)
+    }
+
     /// Adds an upstream dialect.
     ///
     /// # Panics
-    /// If `name` is not one of the dialects listed here.
+    /// If `name` is not one of [`Self::upstream_names`].
     pub fn insert_upstream(self, name: &str) {
-        let handle = match name {
-            "affine" => mlirGetDialectHandle__affine__,
-            "arith" => mlirGetDialectHandle__arith__,
-            "cf" => mlirGetDialectHandle__cf__,
-            "func" => mlirGetDialectHandle__func__,
-            "gpu" => mlirGetDialectHandle__gpu__,
-            "index" => mlirGetDialectHandle__index__,
-            "llvm" => mlirGetDialectHandle__llvm__,
-            "math" => mlirGetDialectHandle__math__,
-            "memref" => mlirGetDialectHandle__memref__,
-            "rocdl" => mlirGetDialectHandle__rocdl__,
-            "scf" => mlirGetDialectHandle__scf__,
-            "ub" => mlirGetDialectHandle__ub__,
-            "vector" => mlirGetDialectHandle__vector__,
-            _ => panic!("no handle for the upstream dialect `{name}`"),
-        };
+        let found = UPSTREAM.iter().find(|(known, _)| *known == name);
+        let (_, handle) = found.unwrap_or_else(|| panic!("no handle for the dialect `{name}`"));
         unsafe { mlirDialectHandleInsertDialect(handle(), self.raw()) }
     }
 }
