@@ -9,7 +9,7 @@
 mod transfer;
 mod word;
 
-pub use transfer::transfer;
+pub use transfer::{implied, loose_transfer};
 pub use word::{Bits, Word};
 
 use crate::{Domain, Flags, IntPredicate, Opcode, Scalar, Term, TermKind, mask, sign_extend};
@@ -43,9 +43,20 @@ impl<W: Word> Bounds<W> {
 
     /// Whether `value` agrees with every fact.
     pub fn admits(self, value: W) -> W::Bool {
-        let wrong_bits = (value & self.zeros) | (!value & self.ones);
-        let outside = value.ult(self.umin) | self.umax.ult(value);
-        wrong_bits.is_zero() & !(outside | value.slt(self.smin) | self.smax.slt(value))
+        let [first, rest @ ..] = self.agreements(value);
+        rest.into_iter().fold(first, |all, one| all & one)
+    }
+
+    /// Whether `value` agrees with each fact, in the order of the fields.
+    pub fn agreements(self, value: W) -> [W::Bool; 6] {
+        [
+            (value & self.zeros).is_zero(),
+            (!value & self.ones).is_zero(),
+            !value.ult(self.umin),
+            !self.umax.ult(value),
+            !value.slt(self.smin),
+            !self.smax.slt(value),
+        ]
     }
 
     /// What holds for a value that is one or the other.
@@ -146,12 +157,14 @@ impl Facts {
     /// The facts of an op's result. Operands that are not integers must be [`unknown`](Self::unknown).
     pub fn of_op(opcode: Opcode, flags: Flags, width: u32, operands: &[Facts]) -> Self {
         let operand = |i: usize| operands[i.min(operands.len() - 1)].bounds();
-        transfer(opcode, flags, width, [operand(0), operand(1), operand(2)]).into()
+        loose_transfer(opcode, flags, width, [operand(0), operand(1), operand(2)])
+            .tightened()
+            .into()
     }
 
     /// What `value predicate other` says of `value`.
     pub fn implied_by(predicate: IntPredicate, other: Facts) -> Self {
-        transfer::implied(predicate, other.bounds()).into()
+        implied(predicate, other.bounds()).tightened().into()
     }
 
     #[inline(always)]

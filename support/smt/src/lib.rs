@@ -4,6 +4,7 @@
 //! [`Program`]. The [`Claim`] that relates them is itself a term of that program, so executing it and
 //! handing it to the solver ask the same question. Nothing here knows MLIR.
 
+mod cases;
 mod claim;
 mod encode;
 mod execute;

@@ -109,6 +109,7 @@ impl Claim<'_> {
 
     /// Can `condition` hold?
     fn solve(&self, condition: Term, solver: &Solver) -> Result<Answer, SolverError> {
+        let condition = self.program.undecided_part(condition);
         if condition == FALSE {
             return Ok(Answer::Never);
         }

@@ -2,6 +2,7 @@
 
 mod compare;
 mod lower;
+mod rules;
 mod status;
 
 use clap::{Args, Parser};
@@ -14,6 +15,20 @@ use std::{path::PathBuf, process::ExitCode, time::Duration};
 #[derive(Parser)]
 #[command(name = "gpu-verify", version, after_help = status::LEGEND)]
 enum Command {
+    /// Prove the declared rules, the analysis and the formulas of the expansions
+    Rules {
+        #[command(flatten)]
+        options: rules::Options,
+        #[command(flatten)]
+        solver: CountedSolver,
+    },
+    /// Drop each guard of each rule and add each flag, and report which changes are still right
+    Mutants {
+        #[command(flatten)]
+        selection: rules::Selection,
+        #[command(flatten)]
+        solver: CountedSolver,
+    },
     /// Prove that each function of AFTER refines its namesake in BEFORE
     Diff {
         #[command(flatten)]
@@ -53,13 +68,32 @@ impl SolverPath {
     }
 }
 
+/// A solver whose answers do not depend on the speed or load of the machine.
+#[derive(Args)]
+struct CountedSolver {
+    /// Give up on a question to the solver after this many million of its steps
+    #[arg(long, value_name = "MILLIONS", default_value_t = 40, value_parser = clap::value_parser!(u64).range(1..=4000))]
+    steps: u64,
+    #[command(flatten)]
+    path: SolverPath,
+}
+
+impl CountedSolver {
+    fn build(self) -> Solver {
+        self.path.with(Limit::Steps(self.steps * 1_000_000))
+    }
+}
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.filter(|duration| !duration.is_zero()).ok_or("expected a positive number")
 }
 
 fn main() -> ExitCode {
+    env_logger::init();
     let outcome = match Command::parse() {
+        Command::Rules { options, solver } => rules::prove(&options, &solver.build()),
+        Command::Mutants { selection, solver } => rules::check_mutants(&selection, &solver.build()),
         Command::Diff { files, timeout, solver } => {
             files.compare(&Method::Prove(solver.with(Limit::Time(timeout))))
         }

@@ -3,9 +3,9 @@
 use super::{Bounds, Word};
 use crate::{Flags, IntPredicate, Opcode};
 
-/// The facts of a `width`-bit result. Slots past the op's operands are ignored.
+/// The facts of a `width`-bit result, before tightening. Slots past the op's operands are ignored.
 #[inline(always)]
-pub fn transfer<W: Word>(
+pub fn loose_transfer<W: Word>(
     opcode: Opcode,
     flags: Flags,
     width: u32,
@@ -14,7 +14,7 @@ pub fn transfer<W: Word>(
     use Opcode::*;
     let unknown = Bounds::unknown_like(a.zeros.resize(width, false));
     let literal = |bits: u128| unknown.zeros.literal(bits);
-    let facts = match opcode {
+    match opcode {
         Add => add(a, b, flags),
         Sub => sub(a, b, flags),
         Mul => mul(a, b, flags),
@@ -68,16 +68,15 @@ pub fn transfer<W: Word>(
         }
         // Frozen poison can be anything, so `Freeze` belongs here too.
         _ => unknown,
-    };
-    facts.tightened()
+    }
 }
 
-/// What `value predicate other` says of `value`.
+/// What `value predicate other` says of `value`, before tightening.
 pub fn implied<W: Word>(predicate: IntPredicate, other: Bounds<W>) -> Bounds<W> {
     use IntPredicate::*;
     let unknown = Bounds::unknown_like(other.zeros);
     let one = other.zeros.literal(1);
-    let facts = match predicate {
+    match predicate {
         Eq => other,
         Ne => provided(other.umax.is_zero(), Bounds { umin: one, ..unknown }),
         Ult => Bounds { umax: other.umax - one, ..unknown },
@@ -88,8 +87,7 @@ pub fn implied<W: Word>(predicate: IntPredicate, other: Bounds<W>) -> Bounds<W> 
         Sle => Bounds { smax: other.smax, ..unknown },
         Sgt => Bounds { smin: other.smin + one, ..unknown },
         Sge => Bounds { smin: other.smin, ..unknown },
-    };
-    facts.tightened()
+    }
 }
 
 /// `facts` if `condition` holds, else nothing.

@@ -1,0 +1,4 @@
+use super::subject::Section;
+pub fn section() -> Section {
+    Section { title: "Formulas", subjects: vec![] }
+}
