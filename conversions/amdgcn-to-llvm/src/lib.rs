@@ -1,29 +1,33 @@
 //! Lowers amdgcn ops to what llc accepts.
 
+mod buffer;
+mod inputs;
 mod pure;
 
-use gpu_opt_amdgcn::DIALECT;
+use gpu_opt_amdgcn::{APERTURE, BufferAccess, CHIPSET, Chips, DIALECT, IMPLICIT_ARGS, PACKED_ID};
+use gpu_opt_amdgcn::{Pointers, TO_FLAT, each_function_with_target};
 use gpu_opt_ir::{Builder, Def, Flavor, Ir, PassDef};
-use gpu_opt_mlir::{Op, Walk};
+use gpu_opt_mlir::{Op, Value, Walk};
 
 pub static PASSES: &[&PassDef] = &[&CONVERT_AMDGCN_TO_LLVM];
 
 pub static CONVERT_AMDGCN_TO_LLVM: PassDef = PassDef {
     argument: "convert-amdgcn-to-llvm",
     summary: "Lower amdgcn ops to llvm and rocdl ops that llc selects them from",
-    doc: "Other ops stay as they are, so the pass may run before or after `convert-gpu-to-rocdl`.",
-    options: &[],
+    doc: "Other ops stay as they are, so the pass may run before or after `convert-gpu-to-rocdl`. \
+          The chip matters only to `amdgcn.mad`.",
+    options: &[CHIPSET],
     dialects: &[],
-    upstream: &["rocdl"],
+    upstream: &["gpu", "rocdl"],
     run: |run| {
-        run.each_function(|ir| {
-            convert_function(ir);
+        each_function_with_target(run, |ir, target| {
+            convert_function(ir, target.unwrap_or_default().chips);
             Ok(())
         })
     },
 };
 
-fn convert_function(ir: &Ir) {
+fn convert_function(ir: &Ir, chips: Chips) {
     // Unlike `Ir::ops`, a walk reaches unreachable blocks, where no target op may stay either.
     let mut found = Vec::new();
     ir.function().op.walk(|op| {
@@ -32,14 +36,37 @@ fn convert_function(ir: &Ir) {
     });
     for op in found {
         if !ir.is_erased(op) {
-            convert(ir, op);
+            convert(ir, chips, op);
         }
     }
 }
 
-fn convert(ir: &Ir, op: Op) {
+fn convert(ir: &Ir, chips: Chips, op: Op) {
     let Def::Target(definition, _) = ir.decode(op) else { return };
     ir.record(definition.name, op);
-    let builder = Builder { flavor: Flavor::Llvm, ..ir.before(op) };
-    ir.replace(op, &[pure::convert(builder, definition, op)]);
+    let builder = Builder { flavor: Flavor::Llvm, ..ir.before(op).with_lanes(None) };
+    if let Some(access) = BufferAccess::of_target_op(definition, op) {
+        return buffer::convert(&builder, access);
+    }
+    let value = match definition {
+        _ if *definition == APERTURE => inputs::aperture(&builder, op),
+        _ if *definition == PACKED_ID => inputs::id(&builder, op),
+        _ if *definition == IMPLICIT_ARGS => Pointers(&builder).input("implicitarg.ptr"),
+        _ if *definition == TO_FLAT => {
+            builder.build("llvm.addrspacecast", &[op.operand(0)], &[], op.result(0).ty())
+        }
+        _ => pure::convert(builder, chips, definition, op),
+    };
+    replace(ir, op, Some(value));
+}
+
+/// Replaces `op`, and erases the replacement too if its users went another way.
+fn replace(ir: &Ir, op: Op, value: Option<Value>) {
+    match value {
+        Some(value) => ir.replace(op, &[value]),
+        None => ir.erase(op),
+    }
+    if let Some(unused) = value.and_then(Value::defining_op).filter(|&new| ir.is_dead(new)) {
+        ir.erase(unused);
+    }
 }

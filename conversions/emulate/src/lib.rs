@@ -1,5 +1,6 @@
 //! Turns target ops into portable ones that run on a CPU.
 
+mod amdgcn;
 mod portable;
 mod r600;
 
@@ -14,14 +15,15 @@ pub static PASSES: &[&PassDef] = &[&EMULATE_TARGET_OPS];
 pub static EMULATE_TARGET_OPS: PassDef = PassDef {
     argument: "emulate-target-ops",
     summary: "Turn target ops into portable ops that run on a CPU",
-    doc: "Each pure op becomes its meaning.",
+    doc: "Each pure op becomes its meaning. Memory and dispatch ops work on a model of one thread's \
+          machine, kept in globals that the pass adds.",
     options: &[OptionDef {
         name: "rcp",
         kind: OptionKind::Text,
         description: "How reciprocals round: nearest (the default), down or up",
     }],
     dialects: &[],
-    upstream: &[],
+    upstream: &["gpu"],
     run,
 };
 
@@ -38,7 +40,8 @@ fn run(run: &PassRun) -> Outcome {
         }
     };
     r600::emulate(run)?;
-    run.each_function(|ir| {
+    let machine = amdgcn::Machine::new(run.root);
+    let outcome = run.each_function(|ir| {
         let mut outcome = Ok(());
         let mut ops = Vec::new();
         ir.function().op.walk(|op| {
@@ -47,15 +50,21 @@ fn run(run: &PassRun) -> Outcome {
         });
         for &op in &ops[1..] {
             if !ir.is_erased(op) {
-                outcome = outcome.and(emulate(&Portable { builder: ir.before(op), rcp }, op));
+                outcome =
+                    outcome.and(emulate(&Portable { builder: ir.before(op), rcp }, &machine, op));
             }
         }
+        amdgcn::make_callable(ir.function().op);
         outcome
-    })
+    });
+    outcome.and(machine.define_symbols(run.root))
 }
 
-fn emulate(portable: &Portable, op: Op) -> Outcome {
+fn emulate(portable: &Portable, machine: &amdgcn::Machine, op: Op) -> Outcome {
     let ir = portable.builder.ir;
+    if machine.emulate(ir, op)? {
+        return Ok(());
+    }
     let definition = match ir.decode(op) {
         Def::Target(definition, _) => definition,
         _ => match pure_intrinsic(ir, op) {

@@ -1,6 +1,6 @@
 //! What each chip can do. `test/dialects/amdgcn/chip-table.test` checks every fact against LLVM.
 
-use std::ops::RangeInclusive;
+use std::{fmt, ops::RangeInclusive};
 
 bitflags::bitflags! {
     /// What some chips have and others lack.
@@ -126,6 +126,13 @@ impl Chip {
 
     const fn without(self, features: Features) -> Self {
         Self { features: self.features.difference(features), ..self }
+    }
+}
+
+impl fmt::Display for Chip {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name)?;
+        self.aliases.first().map_or(Ok(()), |_| write!(f, " ({})", self.aliases.join(", ")))
     }
 }
 

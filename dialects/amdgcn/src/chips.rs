@@ -1,7 +1,7 @@
 //! The set of chips that some code may run on.
 
 use crate::{Access, CHIPS, Chip, Features};
-use std::{fmt, ops::RangeInclusive, str::FromStr};
+use std::{ops::RangeInclusive, str::FromStr};
 
 /// The candidate chips, never none. A rewrite must be right on all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,14 +86,5 @@ impl FromStr for Chips {
             }
         }
         Ok(Self::matching(|row| row.name == chip.name))
-    }
-}
-
-impl fmt::Display for Chips {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self == Self::default() {
-            true => f.write_str("gfx900 and later"),
-            false => f.write_str(&self.iter().map(|chip| chip.name).collect::<Vec<_>>().join(", ")),
-        }
     }
 }

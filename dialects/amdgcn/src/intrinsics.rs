@@ -1,8 +1,8 @@
 //! The LLVM intrinsics that stand for ops of this dialect.
 
-use crate::{BFE_I, BFE_U, FFBH_I, MUL_I24, MUL_U24, MULHI_I24, MULHI_U24, RCP, RCP_IFLAG};
+use crate::{BFE_I, BFE_U, FFBH_I, MAD, MUL_I24, MUL_U24, MULHI_I24, MULHI_U24, RCP, RCP_IFLAG};
 use gpu_opt_ir::Ir;
-use gpu_opt_mlir::Op;
+use gpu_opt_mlir::{Op, TypeKind};
 use gpu_opt_semantics::OpDef;
 
 /// What the name of every intrinsic here starts with.
@@ -16,6 +16,7 @@ pub static DIRECT: &[(&OpDef, &str)] = &[
     (&BFE_U, "ubfe"),
     (&BFE_I, "sbfe"),
     (&FFBH_I, "sffbh"),
+    (&MAD, "fmad.ftz"),
     (&MUL_U24, "mul.u24"),
     (&MUL_I24, "mul.i24"),
     (&MULHI_U24, "mulhi.u24"),
@@ -31,6 +32,12 @@ pub fn name_of(ir: &Ir, op: Op) -> Option<&'static str> {
         name = stem;
     }
     Some(name)
+}
+
+/// The name of the intrinsic that `op` calls, if that gives a pointer to constant memory.
+pub fn input_pointer(ir: &Ir, op: Op) -> Option<&'static str> {
+    let is_pointer = op.results().next()?.ty().kind() == TypeKind::Pointer(crate::space::CONSTANT);
+    is_pointer.then(|| name_of(ir, op))?
 }
 
 /// Whether `word` is like `i32`, `p3` or `v2bf16`. The `i24` of `mul.i24` is part of a name.

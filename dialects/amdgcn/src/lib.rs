@@ -1,15 +1,25 @@
 //! The `amdgcn` dialect: the hardware operations that legalization produces.
 
 mod arithmetic;
+mod buffer;
 mod chip;
 mod chips;
+mod dispatch;
 pub mod intrinsics;
+mod lds;
+pub mod passthrough;
+mod pointer;
+mod shorthand;
 mod target;
 
 pub use arithmetic::*;
+pub use buffer::*;
 pub use chip::{Access, CHIPS, Chip, Features};
 pub use chips::Chips;
+pub use dispatch::*;
 use gpu_opt_ir::DialectDef;
+pub use lds::*;
+pub use pointer::*;
 pub use target::*;
 
 pub static DIALECT: DialectDef = DialectDef::new(
@@ -34,6 +44,20 @@ pub static DIALECT: DialectDef = DialectDef::new(
         &MAD_U64_U32,
         &ALIGNBIT,
         &FREEZE,
+        &APERTURE,
+        &TO_FLAT,
+        &IMPLICIT_ARGS,
+        &PACKED_ID,
+        &BUFFER_LOAD,
+        &BUFFER_LOAD_VOLATILE,
+        &BUFFER_STORE,
+        &BUFFER_ATOMIC,
+        &BUFFER_CMPSWAP,
     ],
-    |_, _| Ok(()),
+    |definition, op| match definition {
+        _ if definition.meaning.is_some() => Ok(()),
+        _ if *definition == TO_FLAT => check_to_flat(op),
+        _ if *definition == PACKED_ID => check_packed_id(op),
+        _ => check_buffer_op(definition, op),
+    },
 );

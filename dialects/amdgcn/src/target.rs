@@ -1,8 +1,8 @@
 //! Finding out which chips a function is compiled for.
 
-use crate::{Chips, Features};
-use gpu_opt_ir::{Function, Ir, OptionDef, OptionKind, PassRun, functions_in};
-use gpu_opt_mlir::{Attribute, Op, Outcome};
+use crate::{Chip, Chips, Features};
+use gpu_opt_ir::{Function, Ir, OptionDef, OptionKind, PassRun, RocdlTarget, functions_in};
+use gpu_opt_mlir::{Op, Outcome};
 use rustc_hash::FxHashMap;
 
 /// The option of every pass that depends on the chip.
@@ -14,31 +14,69 @@ pub const CHIPSET: OptionDef = OptionDef {
 };
 
 /// What is known of the machine that a function runs on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
     pub chips: Chips,
     /// Whether an option or a `#rocdl.target` named the chips.
     pub is_named: bool,
     /// Set only if it is the same on all candidates, however they are compiled.
     pub wave_size: Option<u32>,
-    /// The code object version, times 100, if all `#rocdl.target`s have the same.
+    /// The code object version, times 100; `None` if the candidates differ. Exact only for chips
+    /// that keep their apertures in memory.
     pub abi: Option<u32>,
+    /// `None` if the candidates differ.
+    pub os: Option<Os>,
+}
+
+impl Default for Target {
+    fn default() -> Self {
+        let (abi, os) = (Some(600), Some(Os::Hsa));
+        Self { chips: Chips::default(), is_named: false, wave_size: None, abi, os }
+    }
+}
+
+/// The operating system of a target triple, which decides where a kernel's arguments are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Os {
+    Hsa,
+    /// `mesa3d` or `amdpal`.
+    Graphics,
+    Unspecified,
+}
+
+impl Os {
+    fn of_triple(triple: &str) -> Self {
+        match triple.split('-').nth(2) {
+            Some("amdhsa") => Self::Hsa,
+            Some("mesa3d" | "amdpal") => Self::Graphics,
+            _ => Self::Unspecified,
+        }
+    }
+
+    /// Where a kernel's explicit arguments start in its argument segment.
+    pub fn explicit_args_offset(self) -> u32 {
+        if self == Self::Unspecified { 36 } else { 0 }
+    }
 }
 
 impl Target {
     /// The target of the code in `op`, given the `chipset` option. `None` in a `gpu.module` that is
     /// also compiled for another vendor, where nothing specific to AMD is right.
     pub fn around(op: Op, chipset: Option<Chips>) -> Outcome<Option<Target>> {
+        let Some(stated) = RocdlTarget::all_around(op) else { return Ok(None) };
         let module = op.ancestors().find(|op| op.is("gpu.module"));
-        let list = module.and_then(|module| module.attribute("targets")?.as_array());
-        let mut stated = Vec::new();
-        for attribute in list.into_iter().flatten() {
-            let Some(target) = RocdlTarget::new(attribute) else { return Ok(None) };
-            stated.push(target);
+        let mut target = Self::from_stated(&stated, chipset)
+            .map_err(|why| module.unwrap_or(op).location().error(why))?;
+        let triple = op.ancestors().find_map(|op| op.attribute("llvm.target_triple")?.as_str());
+        if let Some(triple) = triple.filter(|name| stated.is_empty() && name.starts_with("amdgcn"))
+        {
+            target.os = Some(Os::of_triple(triple));
         }
-        Self::from_stated(&stated, chipset)
-            .map(Some)
-            .map_err(|why| module.unwrap_or(op).location().error(why))
+        // Finding the flag takes a pass over the module, and only these chips care.
+        if !target.chips.have(Features::APERTURE_REGISTERS) {
+            target.abi = code_object_flag(op).or(target.abi);
+        }
+        Ok(Some(target))
     }
 
     fn from_stated(stated: &[RocdlTarget], chipset: Option<Chips>) -> Result<Self, String> {
@@ -47,8 +85,11 @@ impl Target {
             match (target.string("chip").unwrap_or("gfx900").parse(), chipset) {
                 (Ok(chips), _) if chipset.is_none_or(|chosen| chosen == chips) => {
                     let abi = target.string("abi").map_or(Some(600), |abi| abi.parse().ok());
-                    let named = Self { abi, ..Self::named(chips) };
-                    candidates.push(named.with_wave_size(target.wave_size())?);
+                    let os = Some(target.string("triple").map_or(Os::Hsa, Os::of_triple));
+                    let named = Self { abi, os, ..Self::named(chips) };
+                    // The flags `wave64` and `no_wave64` configure only the device libraries.
+                    let wave_size = target.string("features").and_then(wave_size_in);
+                    candidates.push(named.with_wave_size(wave_size)?);
                 }
                 (Err(why), None) => return Err(why),
                 // The option overrides this target.
@@ -60,13 +101,21 @@ impl Target {
             is_named: true,
             wave_size: a.wave_size.filter(|_| a.wave_size == b.wave_size),
             abi: a.abi.filter(|_| a.abi == b.abi),
+            os: a.os.filter(|_| a.os == b.os),
         });
         Ok(both.or(chipset.map(Self::named)).unwrap_or_default())
     }
 
     pub fn named(chips: Chips) -> Self {
         let wave_size = chips.all(|chip| !chip.has(Features::WAVE32)).then_some(64);
-        Self { chips, is_named: true, wave_size, abi: None }
+        Self { chips, is_named: true, wave_size, ..Self::default() }
+    }
+
+    /// A chip that fails `holds`, if that makes the code wrong: any of the named ones, for each must
+    /// run it, or else one if no candidate passes.
+    pub fn chip_without(&self, holds: impl Fn(&Chip) -> bool) -> Option<&'static Chip> {
+        let failing = self.chips.iter().filter(|chip| !holds(chip)).last();
+        failing.filter(|_| self.is_named || !self.chips.any(holds))
     }
 
     /// This target, compiled for waves of `size` lanes if that is given.
@@ -82,32 +131,22 @@ impl Target {
     }
 }
 
+/// The value of the module flag `amdhsa_code_object_version` beside the function around `op`.
+fn code_object_flag(op: Op) -> Option<u32> {
+    let module = op.ancestors().find(|op| op.is("gpu.module") || op.is("builtin.module"))?;
+    module.body()?.ops().filter(|op| op.is("llvm.module_flags")).find_map(|flags| {
+        let text = flags.attribute("flags")?.to_string();
+        let (_, value) = text.split_once("\"amdhsa_code_object_version\", ")?;
+        value.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    })
+}
+
 /// The wave size that a list of LLVM target features selects.
 pub fn wave_size_in(features: &str) -> Option<u32> {
     match (features.contains("+wavefrontsize32"), features.contains("+wavefrontsize64")) {
         (true, false) => Some(32),
         (false, true) => Some(64),
         _ => None,
-    }
-}
-
-/// A `#rocdl.target`, as text, since MLIR's C API has no accessors for it.
-struct RocdlTarget(String);
-
-impl RocdlTarget {
-    fn new(attribute: Attribute) -> Option<Self> {
-        Some(Self(attribute.to_string())).filter(|text| text.0.starts_with("#rocdl.target"))
-    }
-
-    /// MLIR prints a quote in a string as `\22`, and these parameters before `flags`.
-    fn string(&self, name: &str) -> Option<&str> {
-        let (before, after) = self.0.split_once(&format!("{name} = \""))?;
-        (!before.contains("flags = {")).then(|| after.split('"').next())?
-    }
-
-    /// The flags `wave64` and `no_wave64` configure only the device libraries, so the features decide.
-    fn wave_size(&self) -> Option<u32> {
-        wave_size_in(self.string("features")?)
     }
 }
 

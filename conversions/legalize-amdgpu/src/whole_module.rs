@@ -1,0 +1,121 @@
+//! The steps that depend on who calls whom: placing LDS variables, and the argument pointer of a
+//! function that is no kernel.
+
+use crate::references::{Body, References};
+use crate::{CALLS, State, inputs};
+use gpu_opt_amdgcn::{LdsVariable, Pointers, Target, intrinsics, lay_out_lds, passthrough, space};
+use gpu_opt_ir::{Conversion, Function, Ir, Legalization, PassRun, is_kernel};
+use gpu_opt_mlir::{Op, Outcome};
+use gpu_opt_semantics::{I32, Typed};
+use rustc_hash::FxHashMap;
+
+/// A kernel's argument pointer is null in any other function. But if that is inlined into a kernel,
+/// the pointer is good, so a function that has callers keeps it unless it forbids inlining.
+pub static TABLE: &[Legalization<State>] = &[Legalization {
+    name: "no_kernel_arguments",
+    roots: &CALLS,
+    is_illegal: |state, ir, op| {
+        if intrinsics::input_pointer(ir, op) != Some("kernarg.segment.ptr")
+            || inputs::in_kernel(ir, op)
+        {
+            return false;
+        }
+        let function = ir.function().op;
+        let stays_apart = state.has_no_callers
+            || function.attribute("no_inline").is_some()
+            || passthrough::get(function, "noinline").is_some();
+        state.depends_on_callers.set(!stays_apart);
+        stays_apart
+    },
+    rewrite: |_, ir, op| {
+        ir.replace(op, &[ir.before(op).build("llvm.mlir.zero", &[], &[], op.result(0).ty())]);
+        Ok(())
+    },
+}];
+
+/// The references within each module, found when first needed.
+#[derive(Default)]
+struct Modules(FxHashMap<Op, References>);
+
+impl Modules {
+    /// `None` if the pass runs on `function` alone, when other threads may be changing the rest.
+    fn around(&mut self, run: &PassRun, function: Function) -> Option<&References> {
+        let module = function.op.parent().filter(|_| function.op != run.root)?;
+        Some(self.0.entry(module).or_insert_with(|| References::in_module(module)))
+    }
+}
+
+/// Runs after all functions are converted. `waiting` are those that depend on their callers.
+pub fn finish(
+    run: &PassRun,
+    functions: &[(Function, Target)],
+    waiting: impl Iterator<Item = (Function, Target)>,
+) -> Outcome {
+    let mut modules = Modules::default();
+    let mut outcome = Ok(());
+    for (function, target) in waiting {
+        if modules.around(run, function).is_some_and(|all| !all.is_referred_to(function.op)) {
+            let state = State { has_no_callers: true, ..State::new(target) };
+            let conversion = Conversion::new(run.root.context(), TABLE);
+            outcome = outcome.and(conversion.apply(&state, &run.session.open(function)));
+        }
+    }
+    outcome.and(place_lds(run, functions, modules))
+}
+
+/// Gives LDS variables their addresses in each kernel that sees all its LDS.
+fn place_lds(run: &PassRun, functions: &[(Function, Target)], mut modules: Modules) -> Outcome {
+    let (mut outcome, mut has_lds) = (Ok(()), FxHashMap::default());
+    for &(function, target) in functions {
+        let Some(module) = function.op.block().filter(|_| function.op != run.root) else {
+            continue;
+        };
+        let any_variable = || module.ops().any(|op| LdsVariable::of(op).is_some());
+        if function.on_device
+            && *has_lds.entry(module).or_insert_with(any_variable)
+            && let Some(references) = modules.around(run, function)
+            && let Some(body) = references.body(function.op).filter(|b| !b.lds_uses.is_empty())
+        {
+            let is_alone = references.sees_all_lds(body);
+            outcome = outcome.and(place(&run.session.open(function), target, body, is_alone));
+        }
+    }
+    outcome
+}
+
+fn place(ir: &Ir, target: Target, body: &Body, is_alone: bool) -> Outcome {
+    let function = ir.function().op;
+    let (mut variables, mut numbers) = (Vec::new(), FxHashMap::default());
+    for &(op, variable) in &body.lds_uses {
+        if variable.is_initialized() {
+            let name = variable.op.symbol().unwrap_or_default();
+            let why =
+                format_args!("cannot be legalized: @{name} is in LDS, which has no initializers");
+            return Err(op.error(why));
+        }
+        numbers.entry(variable.op).or_insert_with(|| {
+            variables.push(variable);
+            variables.len() - 1
+        });
+    }
+    let layout = is_kernel(function).then(|| lay_out_lds(&variables)).flatten();
+    let Some((offsets, bytes)) = layout else { return Ok(()) };
+    if let Some(chip) = target.chip_without(|chip| bytes <= chip.lds_bytes.into()) {
+        let limit = chip.lds_bytes;
+        return Err(function.error(format_args!(
+            "cannot be legalized: it needs {bytes} bytes of LDS, but {chip} has {limit}"
+        )));
+    }
+    if !is_alone {
+        return Ok(());
+    }
+    // Without this attribute, `llc` would reserve nothing for addresses that are mere integers.
+    passthrough::add(function, passthrough::LDS_SIZE, &bytes.to_string());
+    for &(op, variable) in &body.lds_uses {
+        ir.record("lds_variable", op);
+        let builder = ir.before(op);
+        let offset = I32::from_bits(&builder, offsets[numbers[&variable.op]].into());
+        ir.replace(op, &[Pointers(&builder).pointer(offset, space::LOCAL)]);
+    }
+    Ok(())
+}

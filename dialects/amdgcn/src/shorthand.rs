@@ -1,0 +1,19 @@
+//! Shorthands for the op definitions that are spelled out.
+
+use gpu_opt_semantics::{AttributeDef, AttributeKind, Constraint, OperandDef};
+
+pub const fn operand(name: &'static str, constraint: Constraint) -> OperandDef {
+    OperandDef { name, constraint }
+}
+
+pub const fn flag(name: &'static str) -> AttributeDef {
+    AttributeDef { name, kind: AttributeKind::Flag }
+}
+
+pub const fn keyword(name: &'static str, words: &'static [&'static str]) -> AttributeDef {
+    AttributeDef { name, kind: AttributeKind::Keyword(words) }
+}
+
+pub const fn integer(name: &'static str, min: i64, max: i64, default: Option<i64>) -> AttributeDef {
+    AttributeDef { name, kind: AttributeKind::Integer { min, max, default } }
+}
