@@ -134,3 +134,21 @@ pub fn alignbit(high: I32, low: I32, amount: I32) -> I32 {
 pub fn freeze(x: I32) -> I32 {
     x.convert(Opcode::Freeze)
 }
+
+/// The operand, with its origin hidden from LLVM.
+///
+/// It costs no instruction. `llc` 22 turns the conversion of a truncated number to a float into the
+/// long conversion of the whole number, unless this stands between the two.
+#[op(amdgcn)]
+pub fn fence(x: I32) -> I32 {
+    x
+}
+
+/// The upper register of a pair.
+///
+/// Unlike a shift by 32, it is safe from `arith-int-range-narrowing`, which keeps the amount when it
+/// narrows a shift to 32 bits.
+#[op(amdgcn)]
+pub fn high_word(x: I64) -> I32 {
+    x.high()
+}

@@ -43,6 +43,8 @@ pub static DIALECT: DialectDef = DialectDef::new(
         &MULHI_I24,
         &MAD_U64_U32,
         &ALIGNBIT,
+        &HIGH_WORD,
+        &FENCE,
         &FREEZE,
         &APERTURE,
         &TO_FLAT,

@@ -3,22 +3,23 @@
 mod signed;
 mod unsigned;
 
-use super::operand::{Exponent, Range};
+use super::operand::{Exponent, Range, is_extended_word};
 use super::site::{Number, Site, Step};
-use gpu_opt_amdgcn::freeze;
+use gpu_opt_amdgcn::{fence, freeze, high_word};
 use gpu_opt_expansions::DivRem;
 use gpu_opt_ir::{Builder, Flavor};
 use gpu_opt_mlir::Value;
-use gpu_opt_semantics::{I64, Int, Scalar, Term, Typed};
+use gpu_opt_semantics::{I32, Int, Scalar, Term, Typed};
 
 const WORD_MAX: i128 = u32::MAX as i128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rounding {
-    Unsigned,
+    /// For signed operands only.
     TowardZero,
-    /// Toward minus infinity.
     Down,
+    /// There is no remainder to this one.
+    Up,
 }
 
 /// A division, and what is known of it.
@@ -28,6 +29,8 @@ pub struct Problem {
     pub d: Value,
     pub n_range: Range,
     pub d_range: Range,
+    /// Whether an operand may be negative.
+    pub signed: bool,
     pub rounding: Rounding,
     /// Whether the remainder is promised to be 0.
     pub exact: bool,
@@ -37,6 +40,19 @@ pub struct Problem {
 struct Operand<'d> {
     value: Number<'d>,
     range: Range,
+    /// Whether `value` is cut from a wider number that LLVM may know to fit.
+    is_cut: bool,
+}
+
+impl<'d> Operand<'d> {
+    fn new(value: Number<'d>, range: Range) -> Self {
+        Self { value, range, is_cut: false }
+    }
+
+    /// This operand's `word`, ready to be converted to a float.
+    fn for_conversion<'e>(&self, word: Number<'e>) -> I32<'e, Site<'e>> {
+        if self.is_cut { fence(word.retyped()) } else { word.retyped() }
+    }
 }
 
 type Pair<'d> = DivRem<'d, Site<'d>, 0>;
@@ -49,6 +65,7 @@ struct Division<'d> {
     d: Operand<'d>,
     /// For a run-time divisor whose magnitude is a power of two.
     exponent: Option<Exponent>,
+    rounding: Rounding,
     exact: bool,
 }
 
@@ -70,7 +87,7 @@ pub fn expand(site: &Site, problem: Problem) -> [Term; 2] {
         let builder = Builder { flavor: Flavor::Index, ..*at };
         return expand_whole(&Site { builder, ..*site }, problem, exponent);
     }
-    if at.lanes.is_none() || is_shift && !(is_index && problem.rounding != Rounding::Unsigned) {
+    if at.lanes.is_none() || is_shift && !(is_index && problem.signed) {
         return expand_whole(site, problem, exponent);
     }
     // Lanes take their own branches and constants, and those of a splat share one reciprocal.
@@ -85,7 +102,7 @@ pub fn expand(site: &Site, problem: Problem) -> [Term; 2] {
         let d = lane_site.builder.value(d.term());
         let n = at.extract_lane(problem.n, lane);
         let d_range = match at.ir.constant(d) {
-            Some(_) => Range::of(at.ir, d, problem.rounding != Rounding::Unsigned),
+            Some(_) => Range::of(at.ir, d, problem.signed),
             None => problem.d_range,
         };
         let results = expand(&lane_site, Problem { n, d, d_range, ..problem });
@@ -99,16 +116,20 @@ pub fn expand(site: &Site, problem: Problem) -> [Term; 2] {
 fn expand_whole(site: &Site, problem: Problem, exponent: Option<Exponent>) -> [Term; 2] {
     let operand = |value, range: Range| {
         let value = Int::new(site, site.builder.term(value));
-        Operand { value: range.constant().map_or(value, |known| value.literal(known)), range }
+        Operand::new(range.constant().map_or(value, |known| value.literal(known)), range)
     };
     let (n, d) = (operand(problem.n, problem.n_range), operand(problem.d, problem.d_range));
     if d.range.constant() == Some(0) {
         return [Term::poison(n.value.ty()); 2];
     }
-    let division = Division { site, n, d, exponent, exact: problem.exact };
-    let results = match problem.rounding {
-        Rounding::Unsigned => division.unsigned(),
-        rounding => division.signed(rounding),
+    let Problem { rounding, exact, .. } = problem;
+    let division = Division { site, n, d, exponent, rounding, exact };
+    let results = match division.may_try_words() {
+        true => {
+            let wide = division.resized(Scalar::I64, problem.signed);
+            resized(wide.try_words(), division.ty(), problem.signed)
+        }
+        false => division.solve(),
     };
     [results.quotient.term(), results.remainder.term()]
 }
@@ -152,7 +173,13 @@ impl<'d> Division<'d> {
         }
         let convert = |operand: Operand<'d>, build: &dyn Fn() -> Number<'d>| {
             let known = |bits| Int::new(self.site, Term::known(ty, bits as u128));
-            Operand { value: operand.range.constant().map_or_else(build, known), ..operand }
+            let value = operand.range.constant().map_or_else(build, known);
+            let (at, wide) = (&self.site.builder, operand.value.term());
+            let is_cut = ty.width() < wide.ty.width()
+                && operand.range.fits(32, signed)
+                && wide.bits().is_none()
+                && !is_extended_word(at.ir, at.value(wide));
+            Operand { value, is_cut, ..operand }
         };
         let step = Step::Resize(ty, signed);
         Self {
@@ -163,27 +190,46 @@ impl<'d> Division<'d> {
     }
 
     fn at<'e>(self, site: &'e Site<'e>) -> Division<'e> {
-        let [n, d] =
-            [self.n, self.d].map(|x| Operand { value: site.take(x.value), range: x.range });
-        Division { site, n, d, exponent: self.exponent, exact: self.exact }
+        let [n, d] = [self.n, self.d].map(|x| Operand {
+            value: site.take(x.value),
+            range: x.range,
+            is_cut: x.is_cut,
+        });
+        let Self { exponent, rounding, exact, .. } = self;
+        Division { site, n, d, exponent, rounding, exact }
     }
 
-    /// Divides 64-bit operands in 32 bits if both turn out to be in `0..2^32`, where all roundings
-    /// agree, and by `general` if not.
-    fn with_word_path(self, general: impl for<'e> Fn(Division<'e>) -> Pair<'e>) -> Pair<'d> {
+    fn solve(self) -> Pair<'d> {
+        if self.n.range.min < 0 || self.d.range.min < 0 { self.signed() } else { self.unsigned() }
+    }
+
+    /// Whether the division needs 64 bits in general, but may not for the operands at hand.
+    fn may_try_words(&self) -> bool {
+        let may_fit = |x: Operand| x.range.min <= WORD_MAX && x.range.max >= 0;
+        self.n.range.magnitudes().max > WORD_MAX
+            && self.d.range.constant().is_none()
+            && self.exponent.is_none()
+            && may_fit(self.n)
+            && may_fit(self.d)
+            && self.site.builder.can_branch()
+    }
+
+    /// Branches on whether both 64-bit operands are in `0..2^32`, and divides in 32 bits if so.
+    fn try_words(self) -> Pair<'d> {
         let (site, at) = (self.site, &self.site.builder);
-        let may_fit = [self.n, self.d].iter().all(|x| x.range.min <= WORD_MAX && x.range.max >= 0);
-        if !(may_fit && site.origin.is_some() && at.can_branch()) {
-            return general(self);
-        }
         site.record("division_tries_32_bits");
-        let [n, d] =
-            [self.n, self.d].map(|x| Operand { range: x.range.at_least(0).at_most(WORD_MAX), ..x });
         let unknown = [self.n, self.d].into_iter().filter(|x| !x.range.fits(32, false));
         let all_bits = unknown.map(|x| x.value).reduce(|a, b| a | b).expect("an operand is wide");
         // A poison dividend makes a poison result, but to branch on it would be undefined.
-        let fits = freeze(all_bits.retyped::<I64<_>>().high()).eq(0);
-        let narrow = Self { n, d, ..self }.resized(Scalar::I32, false);
+        let fits = freeze(high_word(all_bits.retyped())).eq(0);
+        let mut narrow = self.resized(Scalar::I32, false);
+        for operand in [&mut narrow.n, &mut narrow.d] {
+            operand.range = operand.range.at_least(0).at_most(WORD_MAX);
+        }
+        if self.d.range.fits(32, false) {
+            // LLVM would learn from the branch that the cut is needless, and multiply in 64 bits.
+            narrow.n.value = fence(narrow.n.value.retyped()).retyped();
+        }
         let reciprocal = narrow.reciprocal();
         let wanted = [site.wanted.quotient, site.wanted.remainder];
         let types = &[at.ty(Scalar::I64); 2][..wanted.iter().filter(|&&wanted| wanted).count()];
@@ -191,10 +237,11 @@ impl<'d> Division<'d> {
             let site = Site { builder: *builder, origin: None, ..*site };
             let results = match is_narrow {
                 true => {
-                    let results = narrow.at(&site).by_reciprocal(site.take(reciprocal));
+                    let results =
+                        narrow.at(&site).rounded(|it| it.by_reciprocal(site.take(reciprocal)));
                     resized(results, Scalar::I64, false)
                 }
-                false => general(self.at(&site)),
+                false => self.at(&site).solve(),
             };
             let results = [results.quotient, results.remainder].into_iter().zip(wanted);
             results.filter(|&(_, wanted)| wanted).map(|(x, _)| builder.value(x.term())).collect()

@@ -1,17 +1,17 @@
 //! Conversions and float operations that the hardware lacks.
 
 use super::on_fixed_lanes;
-use super::operand::Range;
+use super::operand::{Range, is_extended_word};
 use crate::State;
-use gpu_opt_amdgcn::{Features, bfe_u, ffbh_i, intrinsics, ldexp, rcp};
+use gpu_opt_amdgcn::{Features, bfe_u, fence, ffbh_i, high_word, intrinsics, ldexp, rcp};
 use gpu_opt_ir::{Builder, Inst, Ir, Legalization};
 use gpu_opt_mlir::{Op, TypeKind};
-use gpu_opt_semantics::{Domain, F16, F32, F64, I32, I64, Int, Opcode, Scalar, Term, Typed};
+use gpu_opt_semantics::{Domain, F16, F32, F64, I32, I64, Int, Opcode, Real, Scalar, Term, Typed};
 
 /// Rounds toward zero by clearing the bits of the fraction that lie below the point.
 pub fn trunc_f64<'d, D: Domain + ?Sized>(x: F64<'d, D>) -> F64<'d, D> {
     let bits: I64<D> = x.bitcast();
-    let high = bits.high();
+    let high = high_word(bits);
     let exponent = bfe_u(high, high.literal(20), high.literal(11)) - 1023;
     // The amount only matters in 0..=51. Masking keeps the other cases from being poison.
     let fraction = bits.literal((1 << 52) - 1).lshr((exponent & 63).as_unsigned::<64>());
@@ -19,30 +19,36 @@ pub fn trunc_f64<'d, D: Domain + ?Sized>(x: F64<'d, D>) -> F64<'d, D> {
     exponent.sgt(51).select(bits, cut).bitcast()
 }
 
-fn word_to_float<D: Domain + ?Sized, const W: u8>(
-    word: I32<D>,
-    signed: bool,
-) -> gpu_opt_semantics::Real<D, W> {
+fn word_to_float<D: Domain + ?Sized, const W: u8>(word: I32<D>, signed: bool) -> Real<D, W> {
     if signed { word.sitofp() } else { word.uitofp() }
 }
 
 /// Both words convert exactly, so only the sum rounds.
 pub fn i64_to_f64<D: Domain + ?Sized>(x: I64<D>, signed: bool) -> F64<D> {
-    word_to_float(x.high(), signed).fma(4_294_967_296.0, x.low().uitofp())
+    word_to_float(fence(high_word(x)), signed).fma(4_294_967_296.0, x.low().uitofp())
 }
 
 /// Shifts the leading digits into the upper word and converts that. The lower word can then only
-/// decide a tie, so one bit stands for it, and the result rounds once.
+/// decide a tie, so the count of its bits stands for it, below the bits that decide the rounding.
 pub fn i64_to_f32<D: Domain + ?Sized>(x: I64<D>, signed: bool) -> F32<D> {
-    let high = x.high();
+    let high = high_word(x);
     let shift = match signed {
         // The sign must survive, also where the upper word is nothing but sign.
         true => (ffbh_i(high) - 1).umin((high ^ x.low()).ashr(31) + 32),
         false => high.ctlz(),
     };
     let shifted = x << shift.as_unsigned::<64>();
-    let word = shifted.high() | shifted.low().umin(1);
+    let word = high_word(shifted) | shifted.low().convert::<I32<D>>(Opcode::Ctpop);
     ldexp(word_to_float(word, signed), shift.literal(32) - shift)
+}
+
+/// A number that does not fit a word is infinite as an f16, like the nearest that does.
+pub fn i64_to_f16<D: Domain + ?Sized>(x: I64<D>, signed: bool) -> F16<D> {
+    let nearest = match signed {
+        true => x.smax(i128::from(i32::MIN)).smin(i128::from(i32::MAX)),
+        false => x.umin(i128::from(u32::MAX)),
+    };
+    word_to_float(fence(nearest.low()), signed)
 }
 
 /// `a / b` within 2.5 units in the last place. A huge `b` is scaled down first, or its reciprocal
@@ -103,13 +109,14 @@ fn wide_to_float(at: &Builder, inst: &Inst) -> Term {
     let (x, signed) = (at.typed::<Int<_>>(source), range.min < 0);
     if range.fits(32, signed) {
         let opcode = if signed { Opcode::SIToFp } else { Opcode::UIToFp };
-        return at.apply(opcode, Default::default(), to, &[x.as_unsigned::<32>().term()]);
+        let word = x.as_unsigned();
+        let word = if is_extended_word(at.ir, source) { word } else { fence(word) };
+        return at.apply(opcode, Default::default(), to, &[word.term()]);
     }
     let x = x.resize(Scalar::I64, signed).retyped();
     match to {
         Scalar::F64 => i64_to_f64(x, signed).term(),
         Scalar::F32 => i64_to_f32(x, signed).term(),
-        // Whatever f32 has to round is infinite as an f16.
-        _ => i64_to_f32(x, signed).convert::<F16<_>>(Opcode::FpTrunc).term(),
+        _ => i64_to_f16(x, signed).term(),
     }
 }

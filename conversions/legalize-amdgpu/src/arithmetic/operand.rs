@@ -52,6 +52,15 @@ impl Range {
     }
 }
 
+/// Whether `value` only extends a number of up to 32 bits, so that cutting it to a word folds away.
+pub fn is_extended_word(ir: &Ir, value: Value) -> bool {
+    use Opcode::*;
+    ir.inst(value).is_some_and(|inst| {
+        matches!(inst.opcode, ZExt | SExt | IndexCast | IndexCastU)
+            && ir.ty(inst.operands()[0]).is_some_and(|ty| ty.scalar.width() <= 32)
+    })
+}
+
 /// How to get the exponent of a value that has at most one bit set.
 #[derive(Clone, Copy)]
 pub enum Exponent {

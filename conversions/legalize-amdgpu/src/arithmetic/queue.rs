@@ -5,19 +5,16 @@ use super::flow::Flow;
 use super::operand::Range;
 use super::reciprocal::Wanted;
 use super::site::{Site, Steps};
-use gpu_opt_expansions::DivRem;
-use gpu_opt_ir::{Builder, Inst, Ir};
+use gpu_opt_ir::{Inst, Ir};
 use gpu_opt_mlir::{Block, Op, Type, Value};
-use gpu_opt_semantics::{Flags, Int, Opcode, Term, TermKind, Typed};
+use gpu_opt_semantics::{Flags, Opcode, Term};
 use rustc_hash::FxHashMap;
 
-/// What an op wants of a division that rounds toward zero or down.
+/// The position of a result among those of an expansion.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Part {
+enum Part {
     Quotient,
     Remainder,
-    /// The quotient, plus 1 unless the remainder is 0.
-    Ceiling,
 }
 
 /// An operand, with equal constants equal.
@@ -66,7 +63,7 @@ impl Queue {
             self.ops.iter().rev().for_each(|&(op, _)| erase_if_dead(ir, op));
         }
         let (mut groups, members) = self.group(ir);
-        let (steps, mut spares) = (Steps::default(), Vec::new());
+        let steps = Steps::default();
         let replacement = |&(op, group, part): &(Op, usize, Part)| {
             let (group, at): (&mut Group, _) = (&mut groups[group], ir.before(op));
             let (wanted, origin) = (group.wanted, Some(op));
@@ -74,11 +71,8 @@ impl Queue {
             let results = *group.results.get_or_insert_with(|| expand(&site, group.problem));
             if group.leader != op {
                 ir.record("division_shared", op);
-            } else if !wanted.remainder && matches!(results[1].kind, TermKind::Symbol(_)) {
-                // Rounding down needs the remainder for a moment.
-                spares.extend(at.value(results[1]).defining_op());
             }
-            at.value(select_part(&at, results, part))
+            at.value(results[part as usize])
         };
         let values: Vec<_> = members.iter().map(replacement).collect();
         ir.reset_analysis();
@@ -87,9 +81,6 @@ impl Queue {
             if !ir.is_erased(op) {
                 ir.replace(op, &[value]);
             }
-        }
-        if !ir.is_pattern() {
-            spares.into_iter().for_each(|op| erase_if_dead(ir, op));
         }
     }
 
@@ -101,7 +92,7 @@ impl Queue {
             let inst = ir.inst(op.result(0)).expect("the op is a division");
             let (problem, part, assumes_positive) = read(ir, &inst, is_affine);
             let [n, d] = [problem.n, problem.d].map(|value| Identity::of(ir, value));
-            let key = (n, d, problem.rounding, problem.exact, assumes_positive);
+            let key = (n, d, problem.signed, problem.rounding, problem.exact, assumes_positive);
             let number = latest.entry(key).or_insert(usize::MAX);
             let leader = groups.get(*number).and_then(|group| group.leader.block());
             if !leader.is_some_and(|leader| self.flow.sees(block, leader)) {
@@ -114,8 +105,8 @@ impl Queue {
                 });
             }
             let wanted = &mut groups[*number].wanted;
-            wanted.quotient |= part != Part::Remainder;
-            wanted.remainder |= part != Part::Quotient;
+            wanted.quotient |= part == Part::Quotient;
+            wanted.remainder |= part == Part::Remainder;
             members.push((op, *number, part));
         }
         (groups, members)
@@ -124,34 +115,23 @@ impl Queue {
 
 /// Also tells whether the problem holds only for a positive divisor, which other ops may not assume.
 fn read(ir: &Ir, inst: &Inst, is_affine: bool) -> (Problem, Part, bool) {
-    let (rounding, part) = match inst.opcode {
-        Opcode::URem if is_affine => (Rounding::Down, Part::Remainder),
-        Opcode::UDiv => (Rounding::Unsigned, Part::Quotient),
-        Opcode::URem => (Rounding::Unsigned, Part::Remainder),
-        Opcode::CeilUDiv => (Rounding::Unsigned, Part::Ceiling),
-        Opcode::SDiv => (Rounding::TowardZero, Part::Quotient),
-        Opcode::SRem => (Rounding::TowardZero, Part::Remainder),
-        Opcode::FloorSDiv => (Rounding::Down, Part::Quotient),
-        _ => (Rounding::Down, Part::Ceiling),
+    use Opcode::*;
+    let part = if matches!(inst.opcode, URem | SRem) { Part::Remainder } else { Part::Quotient };
+    let signed = is_affine || !matches!(inst.opcode, UDiv | URem | CeilUDiv);
+    let rounding = match inst.opcode {
+        CeilUDiv | CeilSDiv => Rounding::Up,
+        SDiv | SRem => Rounding::TowardZero,
+        _ => Rounding::Down,
     };
     let [n, d] = [inst.operands()[0], inst.operands()[1]];
-    let signed = is_affine || rounding != Rounding::Unsigned;
     let [n_range, d_range] = [n, d].map(|value| Range::of(ir, value, signed));
     let assumes_positive = is_affine && d_range.min < 0;
     let d_range = if assumes_positive { d_range.at_least(0) } else { d_range };
-    // Without negative numbers all roundings agree, and can share one expansion.
-    let rounding = if n_range.min >= 0 && d_range.min >= 0 { Rounding::Unsigned } else { rounding };
+    // Without negative numbers, signed and unsigned ops can share an expansion.
+    let signed = n_range.min < 0 || d_range.min < 0;
+    let rounding = if signed || rounding == Rounding::Up { rounding } else { Rounding::Down };
     let exact = inst.flags.contains(Flags::EXACT) && d_range.constant().is_some();
-    (Problem { n, d, n_range, d_range, rounding, exact }, part, assumes_positive)
-}
-
-fn select_part(at: &Builder, results: [Term; 2], part: Part) -> Term {
-    let [quotient, remainder] = results.map(|term| Int::new(at, term));
-    match part {
-        Part::Quotient => quotient.term(),
-        Part::Remainder => remainder.term(),
-        Part::Ceiling => DivRem { quotient, remainder }.ceiling().term(),
-    }
+    (Problem { n, d, n_range, d_range, signed, rounding, exact }, part, assumes_positive)
 }
 
 fn erase_if_dead(ir: &Ir, op: Op) {

@@ -3,7 +3,7 @@
 //! The bounds here hold whichever neighbour of the true reciprocal `rcp` gives. For a divisor of 0
 //! the results are poison, and nothing traps.
 
-use gpu_opt_amdgcn::{mul_hi, rcp};
+use gpu_opt_amdgcn::{fence, high_word, mul_hi, rcp};
 use gpu_opt_expansions::{DivRem, mul_high};
 use gpu_opt_semantics::{Domain, F32, I32, I64, Integer, Term, Typed};
 
@@ -56,13 +56,31 @@ impl Method {
         largest: u32,
         prepared: I32<'d, D>,
     ) -> (I32<'d, D>, u32) {
-        let product = || (n.uitofp::<32>() * prepared.bitcast::<F32<D>>()).fptoui();
+        // The narrow type tells LLVM that the quick 24-bit multiplier can take the quotient.
+        let product =
+            || (n.uitofp::<32>() * prepared.bitcast::<F32<D>>()).fptoui::<24>().as_unsigned();
         match self {
             Self::FloatAbove => (product(), 0),
             Self::FloatBelow => (product(), 1),
             Self::Integer => (mul_hi(n, prepared), shortfall(largest.into(), 32)),
         }
     }
+}
+
+/// For signed operands, what [`Method::FloatAbove`] prepares. Floats keep the sign apart, so the
+/// bounds are those of the magnitudes.
+#[inline(always)]
+pub fn signed_float_above<D: Domain + ?Sized>(d: I32<D>) -> I32<D> {
+    rcp(d.sitofp()).bitcast::<I32<D>>() + 1
+}
+
+/// The quotient toward zero, for a dividend whose magnitude suits [`Method::FloatAbove`].
+#[inline(always)]
+pub fn signed_float_quotient<'d, D: Domain + ?Sized>(
+    n: I32<'d, D>,
+    prepared: I32<'d, D>,
+) -> I32<'d, D> {
+    (n.sitofp::<32>() * prepared.bitcast::<F32<D>>()).fptosi::<24>().as_signed()
 }
 
 /// A `z` with `0 <= 2^32 - z * d <= 2 * d`. Method: Rodeheffer, "Software Integer Division" (2008).
@@ -83,7 +101,7 @@ pub fn inverse32<D: Domain + ?Sized>(d: I32<D>) -> I32<D> {
 #[inline(always)]
 pub fn inverse64<D: Domain + ?Sized>(d: I64<D>) -> I64<D> {
     const SCALE: f64 = (u64::MAX - (1 << 42) + 1) as f64;
-    let real = d.high().uitofp::<32>().fma(TWO_TO_THE_32, d.low().uitofp());
+    let real = fence(high_word(d)).uitofp::<32>().fma(TWO_TO_THE_32, d.low().uitofp());
     let scaled = rcp(real) * SCALE;
     let high = (scaled * (1.0 / TWO_TO_THE_32)).trunc();
     let z = I64::from_halves(high.fptoui(), high.fma(-TWO_TO_THE_32, scaled).fptoui());

@@ -13,10 +13,10 @@ use std::cell::RefCell;
 pub enum Step {
     Lane(usize),
     Resize(Scalar, bool),
-    Saturate,
     Sign,
     Magnitude,
     Reciprocal(Method),
+    SignedReciprocal,
     Inverse64,
 }
 
@@ -83,8 +83,9 @@ impl<'a> Site<'a> {
 impl Domain for Site<'_> {
     #[inline]
     fn apply(&self, opcode: Opcode, flags: Flags, ty: Scalar, operands: &[Term]) -> Term {
-        debug_assert!(opcode != Opcode::Select, "a select may ignore poison");
-        if operands.iter().any(|operand| operand.kind == TermKind::Poison) {
+        if opcode != Opcode::Select
+            && operands.iter().any(|operand| operand.kind == TermKind::Poison)
+        {
             return Term::poison(ty);
         }
         self.builder.apply(opcode, flags, ty, operands)

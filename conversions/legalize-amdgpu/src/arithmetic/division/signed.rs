@@ -3,11 +3,16 @@
 use super::unsigned::FAST_FACTOR_BITS;
 use super::{Division, Operand, Pair, Rounding, WORD_MAX, resized};
 use crate::arithmetic::operand::Range;
-use crate::arithmetic::reciprocal::Wanted;
-use crate::arithmetic::site::{Number, Site, Step};
+use crate::arithmetic::reciprocal::{Method, signed_float_above, signed_float_quotient};
+use crate::arithmetic::site::{Number, Step};
+use gpu_opt_expansions::floored_by_positive;
 use gpu_opt_expansions::{Magic, SignedMagic, apply_sign, exact_quotient, sign_of};
-use gpu_opt_expansions::{floored, floored_by_positive, truncated};
 use gpu_opt_semantics::{Flags, Int, Opcode, Scalar, Typed};
+
+/// -1 or 0. `arith-int-range-narrowing` would make poison of a shift by 63.
+fn sign(x: Number) -> Number {
+    if x.ty().width() > 32 { x.slt(0).resize(x.ty(), true) } else { sign_of(x) }
+}
 
 impl<'d> Operand<'d> {
     /// -1 or 0, from the range if it tells and from `compute` if not.
@@ -20,94 +25,106 @@ impl<'d> Operand<'d> {
     }
 
     fn sign(&self) -> Number<'d> {
-        self.sign_or(|| sign_of(self.value))
+        self.sign_or(|| sign(self.value))
     }
 }
 
 impl<'d> Division<'d> {
-    pub(super) fn signed(self, rounding: Rounding) -> Pair<'d> {
+    pub(super) fn signed(self) -> Pair<'d> {
         let (n, d) = (self.n.range, self.d.range);
-        if n.min >= 0 && d.min >= 0 {
-            return self.unsigned();
-        }
-        if (rounding == Rounding::Down || self.exact)
+        if (self.rounding != Rounding::TowardZero || self.exact)
             && d.min >= 0
             && let Some(log2) = self.log2()
         {
-            return self.by_shift(Opcode::AShr, log2);
+            return self.by_shift_either_way(Opcode::AShr, log2);
         }
         // Operands that fit a word do not make the quotient fit one: -2^31 / -1.
         let overflows = n.min == i32::MIN.into() && (d.min..=d.max).contains(&-1);
-        let is_narrow =
-            self.ty().width() <= 32 || n.fits(32, true) && d.fits(32, true) && !overflows;
+        let fits_words = self.ty().width() <= 32 || n.fits(32, true) && d.fits(32, true);
         let is_shift = d.constant().is_some_and(|d| d.unsigned_abs().is_power_of_two());
-        let ty = match self.ty() {
-            own @ Scalar::Int(..=32) if is_shift => own,
-            _ if is_narrow => Scalar::I32,
-            _ => Scalar::I64,
+        if fits_words && overflows && self.ty().width() > 32 {
+            return self.resized(Scalar::I32, true).by_magnitudes(self.ty());
+        }
+        let this = match self.ty() {
+            Scalar::Int(..=32) if is_shift => self,
+            _ => self.resized(if fits_words { Scalar::I32 } else { Scalar::I64 }, true),
         };
-        let this = self.resized(ty, true);
-        let largest = n.magnitudes().max;
-        let needs_64_bits =
-            largest > WORD_MAX || largest == WORD_MAX && !d.magnitudes().fits(32, false);
-        let results = match needs_64_bits && d.constant().is_none() && self.exponent.is_none() {
-            true => this.with_word_path(|wide| wide.rounded(rounding)),
-            false => this.rounded(rounding),
+        let results = match self.rounding {
+            Rounding::TowardZero => this.toward_zero(),
+            Rounding::Down if d.min >= 0 => this.down_by_positive(),
+            Rounding::Up if d.min >= 0 => this.up_by_positive(),
+            _ => this.by_magnitudes(this.ty()),
         };
         resized(results, self.ty(), true)
     }
 
-    fn rounded(self, rounding: Rounding) -> Pair<'d> {
-        match rounding {
-            Rounding::Down if self.d.range.min >= 0 => self.down_by_positive(),
-            Rounding::Down => {
-                let site = Site { wanted: Wanted::BOTH, ..*self.site };
-                let both = self.at(&site).toward_zero();
-                let results = floored(both, site.take(self.d.value));
-                let [quotient, remainder] =
-                    [results.quotient, results.remainder].map(|x| self.site.take(x));
-                Pair { quotient, remainder }
-            }
-            _ => self.toward_zero(),
-        }
+    fn down_by_positive(self) -> Pair<'d> {
+        let (Operand { value, range, .. }, sign) = (self.n, self.n.sign());
+        let range = Range { min: 0, max: range.max.max(!range.min) };
+        let flipped = Self { n: Operand::new(value ^ sign, range), ..self };
+        let d = self.results(|| self.d.value, || self.d.value).remainder;
+        floored_by_positive(flipped.rounded_down(), sign, d)
     }
 
-    fn down_by_positive(self) -> Pair<'d> {
-        let (Operand { value, range }, sign) = (self.n, self.n.sign());
-        let range = Range { min: range.min.max(0), max: range.max.max(!range.min) };
-        let flipped = Self { n: Operand { value: value ^ sign, range }, exact: false, ..self };
-        let d = self.results(|| self.d.value, || self.d.value).remainder;
-        floored_by_positive(flipped.unsigned(), sign, d)
+    /// One more than `n - 1` rounded down. The sign of that comes from `n`, in case it wraps.
+    fn up_by_positive(self) -> Pair<'d> {
+        let n = self.n.value;
+        let (sign, range) =
+            (n.sle(0).resize(n.ty(), true), Range { min: 0, ..self.n.range.magnitudes() });
+        let down = Self { n: Operand::new((n - 1) ^ sign, range), ..self }.rounded_down();
+        Pair { quotient: (down.quotient ^ sign) + 1, ..down }
     }
 
     fn toward_zero(self) -> Pair<'d> {
-        let fits_word = self.n.range.magnitudes().max <= WORD_MAX;
-        let keeps_sign =
-            |d: i128| self.ty() != Scalar::I64 || !fits_word || d.unsigned_abs().is_power_of_two();
+        let is_word = self.ty() != Scalar::I64;
+        let magnitude_is_cheaper = !is_word && self.n.range.magnitudes().max <= WORD_MAX;
         match self.d.range.constant() {
-            Some(d) if self.n.range.min < 0 && keeps_sign(d) => self.by_signed_constant(d),
-            _ => self.by_magnitudes(),
+            Some(d) if d.unsigned_abs().is_power_of_two() => self.by_signed_constant(d),
+            Some(d) if self.n.range.min < 0 && !magnitude_is_cheaper => self.by_signed_constant(d),
+            None if is_word && self.exponent.is_none() && self.method() == Method::FloatAbove => {
+                self.in_signed_floats()
+            }
+            _ => self.by_magnitudes(self.ty()),
         }
     }
 
-    fn by_magnitudes(self) -> Pair<'d> {
+    fn in_signed_floats(self) -> Pair<'d> {
+        self.site.record("division_in_floats");
+        let reciprocal = self.prepare(Step::SignedReciprocal, |d| {
+            signed_float_above(self.d.for_conversion(d)).retyped()
+        });
+        let quotient =
+            signed_float_quotient(self.n.for_conversion(self.n.value), reciprocal.retyped());
+        self.site.wanted.complete(self.n.value, self.d.value, (quotient.retyped(), 0))
+    }
+
+    /// Divides the magnitudes, and gives the results their signs in the type `ty`.
+    fn by_magnitudes(self, ty: Scalar) -> Pair<'d> {
         let n_sign = self.n.sign();
-        let d_sign = self.d.sign_or(|| self.prepare(Step::Sign, |d| sign_of(d)));
-        let sign = d_sign.term();
+        let d_sign = self.d.sign_or(|| self.prepare(Step::Sign, |d| sign(d)));
         let d = match self.d.range.min {
             0.. => self.d.value,
-            _ => self.prepare(Step::Magnitude, |d| apply_sign(d, Int::new(d.domain(), sign))),
+            _ => self
+                .prepare(Step::Magnitude, |d| apply_sign(d, Int::new(d.domain(), d_sign.term()))),
         };
+        let n = apply_sign(self.n.value, n_sign);
         let magnitudes = Self {
-            n: Operand {
-                value: apply_sign(self.n.value, n_sign),
-                range: self.n.range.magnitudes(),
-            },
-            d: Operand { value: d, range: self.d.range.magnitudes() },
+            n: Operand::new(n, self.n.range.magnitudes()),
+            d: Operand::new(d, self.d.range.magnitudes()),
             ..self
         };
-        let d_sign = self.results(|| d_sign, || d_sign).quotient;
-        truncated(magnitudes.unsigned(), n_sign, d_sign)
+        let signs = self.results(|| n_sign ^ d_sign, || n_sign);
+        let results = match self.rounding {
+            Rounding::TowardZero => magnitudes.rounded_down(),
+            // The magnitude rounds up where the quotient has the sign of the direction.
+            Rounding::Down => magnitudes.stepped(n.umin(-signs.quotient), Self::rounded_down),
+            Rounding::Up => magnitudes.stepped(n.umin(signs.quotient + 1), Self::rounded_down),
+        };
+        let (results, signs) = (resized(results, ty, false), resized(signs, ty, true));
+        Pair {
+            quotient: apply_sign(results.quotient, signs.quotient),
+            remainder: apply_sign(results.remainder, signs.remainder),
+        }
     }
 
     fn by_signed_constant(self, d: i128) -> Pair<'d> {
@@ -126,7 +143,12 @@ impl<'d> Division<'d> {
             return self.results(|| exact_quotient(n, d, true), || n.literal(0));
         }
         let quotient = signed_quotient(n, self.n.range.magnitudes().max as u64, magnitude);
-        self.results(|| with_sign(quotient), || n - quotient * i128::from(magnitude))
+        let ty = if magnitude >> 31 == 0 { Scalar::I32 } else { n.ty() };
+        let multiple = || quotient.resize(ty, true) * i128::from(magnitude);
+        self.results(
+            || with_sign(quotient),
+            || (n.resize(ty, true) - multiple()).resize(n.ty(), true),
+        )
     }
 }
 

@@ -1,17 +1,66 @@
 //! The forms of unsigned division.
 
-use super::{Division, Operand, Pair, WORD_MAX, resized};
+use super::{Division, Operand, Pair, Rounding, WORD_MAX, resized};
+use crate::arithmetic::operand::Range;
 use crate::arithmetic::reciprocal::{Method, inverse64, shortfall};
 use crate::arithmetic::site::{Number, Step};
-use gpu_opt_amdgcn::mul_hi;
+use gpu_opt_amdgcn::{fence, high_word, mul_hi};
 use gpu_opt_expansions::{Magic, exact_quotient, mul_high};
-use gpu_opt_semantics::{Flags, Opcode, Scalar, Typed, mask};
+use gpu_opt_semantics::{Flags, I64, Opcode, Scalar, Typed, mask};
 
 /// Factors up to this many bits multiply at full rate on every chip.
 pub const FAST_FACTOR_BITS: u32 = 24;
 
+impl<'d> Operand<'d> {
+    /// 0 or 1.
+    fn is_not_zero(&self) -> Number<'d> {
+        match self.value.ty().width() {
+            ..=32 => self.value.umin(1),
+            _ => self.value.ne(0).resize(self.value.ty(), false),
+        }
+    }
+}
+
 impl<'d> Division<'d> {
     pub(super) fn unsigned(mut self) -> Pair<'d> {
+        self.d.range = self.d.range.at_least(1);
+        if self.rounding != Rounding::Up {
+            return self.rounded_down();
+        }
+        let Operand { value: n, range, .. } = self.n;
+        let room = mask(self.ty().width().min(32)) as i128 - range.max;
+        if let Some(d) = self.d.range.constant().filter(|d| d - 1 <= room) {
+            let range = Range { min: range.min + d - 1, max: range.max + d - 1 };
+            let value = n.binary(Opcode::Add, Flags::NUW, d - 1);
+            return Self { n: Operand::new(value, range), ..self }.rounded_down();
+        }
+        match self.log2() {
+            Some(log2) => self.by_shift_either_way(Opcode::LShr, log2),
+            None => self.rounded(|mut lowered| {
+                lowered.n.range = lowered.n.range.at_most((range.max - 1).max(0));
+                lowered.rounded_down()
+            }),
+        }
+    }
+
+    /// Rounds as asked, given a way to round down.
+    pub(super) fn rounded(self, down: impl FnOnce(Self) -> Pair<'d>) -> Pair<'d> {
+        if self.rounding != Rounding::Up {
+            return down(self);
+        }
+        let n = self.n.value;
+        let step = if self.n.range.min > 0 { n.literal(1) } else { self.n.is_not_zero() };
+        self.stepped(step, down)
+    }
+
+    /// `(n - step) / d + step`, which rounds up where `step` is 1. It must be 0 where `n` is.
+    pub(super) fn stepped(self, step: Number<'d>, down: impl FnOnce(Self) -> Pair<'d>) -> Pair<'d> {
+        let range = Range { min: (self.n.range.min - 1).max(0), ..self.n.range };
+        let results = down(Self { n: Operand::new(self.n.value - step, range), ..self });
+        Pair { quotient: results.quotient + step, ..results }
+    }
+
+    pub(super) fn rounded_down(mut self) -> Pair<'d> {
         self.d.range = self.d.range.at_least(1);
         let (n, d) = (self.n.value, self.d.value);
         if self.n.range.max < self.d.range.min {
@@ -25,60 +74,89 @@ impl<'d> Division<'d> {
             self.site.record("division_by_comparison");
             return self.site.wanted.complete(n, d, (n.literal(0), 1));
         }
-        resized(self.in_registers(), self.ty(), false)
+        let results = match [self.n, self.d].map(|x| x.range.max <= WORD_MAX) {
+            [true, true] => self.resized(Scalar::I32, false).in_words(),
+            [true, false] => self.resized(Scalar::I64, false).word_by_wide(),
+            _ => self.resized(Scalar::I64, false).in_64_bits(),
+        };
+        resized(results, self.ty(), false)
     }
 
     /// Rounds down, for a positive power of two.
-    pub(super) fn by_shift(self, shift: Opcode, log2: Number<'d>) -> Pair<'d> {
+    fn by_shift(self, shift: Opcode, log2: Number<'d>) -> Pair<'d> {
         self.site.record("division_by_power_of_two");
         let (n, flags) = (self.n.value, if self.exact { Flags::EXACT } else { Flags::NONE });
         self.results(|| n.binary(shift, flags, log2), || n & (self.d.value - 1))
     }
 
-    /// Divides in 32 or 64 bits, whichever the ranges need.
-    fn in_registers(mut self) -> Pair<'d> {
-        if self.n.range.max < WORD_MAX && self.d.range.max > WORD_MAX {
-            // All divisors above the dividend give the same results.
-            self = self.resized(Scalar::I64, false);
-            let value = self.prepare(Step::Saturate, |d| d.umin(WORD_MAX));
-            self.d = Operand { value, range: self.d.range.at_most(WORD_MAX) };
+    /// Rounds up if asked, and else down.
+    pub(super) fn by_shift_either_way(self, shift: Opcode, log2: Number<'d>) -> Pair<'d> {
+        let down = self.by_shift(shift, log2);
+        if self.rounding != Rounding::Up {
+            return down;
         }
-        let is_narrow = self.n.range.max.max(self.d.range.max) <= WORD_MAX;
-        let this = self.resized(if is_narrow { Scalar::I32 } else { Scalar::I64 }, false);
-        match this.d.range.constant() {
-            Some(d) => this.by_constant(d),
-            None if is_narrow => {
-                this.site.record(match this.method() {
-                    Method::Integer => "division_in_32_bits",
-                    _ => "division_in_floats",
-                });
-                this.by_reciprocal(this.reciprocal())
-            }
-            None => this.with_word_path(|wide| wide.by_inverse64()),
-        }
+        let remainder = self.n.value & (self.d.value - 1);
+        Pair { quotient: Pair { remainder, ..down }.ceiling(), ..down }
     }
 
-    fn method(&self) -> Method {
-        Method::for_dividends(self.n.range.max as u32)
+    fn in_words(self) -> Pair<'d> {
+        if let Some(d) = self.d.range.constant() {
+            return self.by_constant(d);
+        }
+        self.site.record(match self.method() {
+            Method::Integer => "division_in_32_bits",
+            _ => "division_in_floats",
+        });
+        self.by_reciprocal(self.reciprocal())
+    }
+
+    /// A divisor that does not fit a word is larger than the dividend.
+    fn word_by_wide(self) -> Pair<'d> {
+        let mut words = self.resized(Scalar::I32, false);
+        words.d.range = Range { min: 1, max: WORD_MAX };
+        let (small, fits) = (words.in_words(), high_word(self.d.value.retyped()).eq(0));
+        words.results(
+            || fits.select(small.quotient, 0),
+            || fits.select(small.remainder, words.n.value),
+        )
+    }
+
+    pub(super) fn method(&self) -> Method {
+        Method::for_dividends(self.n.range.magnitudes().max as u32)
     }
 
     pub(super) fn reciprocal(&self) -> Number<'d> {
         let method = self.method();
-        self.prepare(Step::Reciprocal(method), |d| method.prepare(d.retyped()).retyped())
+        self.prepare(Step::Reciprocal(method), |d| {
+            method.prepare(self.d.for_conversion(d)).retyped()
+        })
     }
 
     pub(super) fn by_reciprocal(self, reciprocal: Number<'d>) -> Pair<'d> {
-        let (n, largest) = (self.n.value, self.n.range.max as u32);
-        let (estimate, short) = self.method().estimate(n.retyped(), largest, reciprocal.retyped());
+        let (n, method) = (self.n.value, self.method());
+        let word = if method == Method::Integer { n.retyped() } else { self.n.for_conversion(n) };
+        let (estimate, short) =
+            method.estimate(word, self.n.range.max as u32, reciprocal.retyped());
         self.site.wanted.complete(n, self.d.value, (estimate.retyped(), short))
     }
 
-    fn by_inverse64(self) -> Pair<'d> {
+    fn in_64_bits(self) -> Pair<'d> {
+        if let Some(d) = self.d.range.constant() {
+            return self.by_constant(d);
+        }
         self.site.record("division_in_64_bits");
-        let inverse = self.prepare(Step::Inverse64, |d| inverse64(d.retyped()).retyped());
-        let estimate = mul_high(self.n.value, inverse, false);
+        let (n, d) = (self.n.value, self.d.value);
+        let inverse = match self.site.origin {
+            Some(_) => self.prepare(Step::Inverse64, |d| inverse64(d.retyped()).retyped()),
+            None => {
+                // If the inverse seemed to need only the divisor, LLVM would lift its sixty
+                // instructions out of this rarely taken arm and its loop, for every thread to pay.
+                let zero = fence(n.as_unsigned()) ^ n.as_unsigned::<32>();
+                inverse64(d.retyped::<I64<_>>() + zero.as_unsigned::<64>()).retyped()
+            }
+        };
         let short = shortfall(self.n.range.max as u64, 64);
-        self.site.wanted.complete(self.n.value, self.d.value, (estimate, short))
+        self.site.wanted.complete(n, d, (mul_high(n, inverse, false), short))
     }
 
     fn by_constant(self, d: i128) -> Pair<'d> {
@@ -112,7 +190,7 @@ fn constant_quotient(n: Number, largest: u64, d: u64) -> Number {
         return product.lshr(i128::from(magic.shift));
     }
     let magic = Magic::find(d, largest, width, width).expect("some multiplier fits the width");
-    let twos = d.trailing_zeros();
+    let (at, twos) = (&n.domain().builder, d.trailing_zeros());
     let n = match magic.increment {
         false => n,
         // Shifting first gives the dividend a spare bit.
@@ -120,6 +198,8 @@ fn constant_quotient(n: Number, largest: u64, d: u64) -> Number {
             return constant_quotient(n.lshr(i128::from(twos)), largest >> twos, d >> twos);
         }
         true if u128::from(largest) < mask(width) => n + 1,
+        // The scalar unit cannot saturate, but is quick to carry.
+        true if width == 32 && at.ir.is_uniform(at.value(n.term())) => return magic.quotient(n),
         // The two largest dividends have one quotient: a divisor of the largest can round up.
         true => n.umin(-2) + 1,
     };

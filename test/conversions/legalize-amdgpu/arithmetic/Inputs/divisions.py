@@ -41,8 +41,10 @@ class Function:
         top = 1 << self.width - 1
         magnitude = self.rng.choice((*DIVISORS, top, top - 1, top + 1, self.rng.randrange(2 * top)))
         number = -magnitude if self.rng.random() < 0.25 else magnitude
-        # `index` may have 32 bits, and the divisor must not be 0 then.
-        return number if number % min(2 * top, 2**32 if self.element == "index" else 2**64) else 1
+        # Stock lowering, the reference, reads the sign of an `index` constant at 64 bits only.
+        if self.element == "index" and (number >> 31 & 1 != number >> 63 & 1 or number % 2**32 == 0):
+            return self.number()
+        return number if number % (2 * top) else 1
 
     def bounded(self, x: str) -> str:
         top = 1 << min(self.rng.choice(LENGTHS), self.width - 1)
@@ -62,7 +64,7 @@ class Function:
         if self.rng.random() < 0.3:
             negated = self.op(f"arith.subi {self.constant(0)}, {x} : {self.ty}")
             return self.op(f"arith.andi {x}, {negated} : {self.ty}")
-        base = self.rng.choice((1, 1, 4)) if self.width > 2 else 1
+        base = self.rng.choice((1, 1, 4)) if self.width > 3 else 1
         return self.op(f"arith.shli {self.constant(base)}, {x} : {self.ty}")
 
     def text(self, name: str) -> str:
