@@ -79,6 +79,12 @@ impl Type {
         })
     }
 
+    /// How many inputs a builtin function type has.
+    pub fn input_count(self) -> Option<usize> {
+        let raw = self.raw();
+        unsafe { mlirTypeIsAFunction(raw).then(|| mlirFunctionTypeGetNumInputs(raw) as usize) }
+    }
+
     pub fn context(self) -> Context {
         Context::wrap(unsafe { mlirTypeGetContext(self.raw()) })
     }
