@@ -1,5 +1,6 @@
 """Compiles the `gpu.module`s of an MLIR module to AMD GPU assembly with stock MLIR and LLVM."""
 
+import functools
 import re
 
 from harness.tools import run
@@ -38,6 +39,7 @@ def lower(source: str, chip: str, index_bits: int = 64, narrow: bool = False) ->
     return [run("mlir-translate", "--mlir-to-llvmir", text=body) for body in bodies]
 
 
+@functools.cache
 def assemble(llvm_ir: str, chip: str) -> str:
     """The assembly that `opt -O3` and `llc -O3` make of LLVM IR."""
     for name, (offset, type_) in _SIZE_QUERIES.items():

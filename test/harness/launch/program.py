@@ -10,6 +10,7 @@ import signal
 import sys
 import tempfile
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -77,6 +78,14 @@ class Program:
         kind = "kernel" if case.geometry else "host function"
         raise CaseError(f"case {case.name}: there is no {kind} @{case.function}")
 
+    def words(self, case: Case, allocate: Callable[[Contents], int]) -> list[Any]:
+        """The `ctypes` values with which a case calls its function."""
+        types = split_list(enclosed(self._function(case)[1]))
+        if len(types) != len(case.arguments):
+            raise CaseError(f"case {case.name}: @{case.function} takes {len(types)} arguments")
+        pairs = zip(types, case.arguments, strict=True)
+        return [word for type_, argument in pairs for word in words(type_, argument, allocate)]
+
     def run(self, case: Case, seed: int = 0, thread_limit: int = THREAD_LIMIT) -> Outcome:
         with tempfile.TemporaryFile() as answer, tempfile.TemporaryFile() as errors:
             if (child := os.fork()) == 0:
@@ -120,9 +129,6 @@ class Program:
 
     def _call(self, case: Case, seed: int, thread_limit: int) -> Outcome:
         module, signature = self._function(case)
-        types = split_list(enclosed(signature))
-        if len(types) != len(case.arguments):
-            raise CaseError(f"case {case.name}: @{case.function} takes {len(types)} arguments")
         runtime, library = self._load()
         ctypes.c_uint64.in_dll(runtime, "thread_limit").value = thread_limit
         outcome = Outcome()
@@ -132,9 +138,7 @@ class Program:
             outcome.buffers[address] = contents
             return address
 
-        values = [
-            w for t, a in zip(types, case.arguments, strict=True) for w in words(t, a, allocate)
-        ]
+        values = self.words(case, allocate)
         if module and case.geometry:
             kernel = runtime.mgpuModuleGetFunction(module.encode(), case.function.encode())
             launch = [kernel, *case.geometry[0], *case.geometry[1], 0, runtime.mgpuStreamCreate()]
