@@ -30,9 +30,26 @@ _SIGNALS: dict[int, str] = {
     signal.SIGSEGV: "access to a wild address",
     signal.SIGXCPU: f"still running after {_CPU_SECONDS} s",
 }
-_GPU_MODULE = re.compile(
-    r'^( *)"gpu\.module"\(\) <{sym_name = "([^"]*)".*?^\1}\)', re.MULTILINE | re.DOTALL
-)
+_OUTLINE = re.compile(r'^( *)(?:"(gpu\.module|\w+\.func)"\(\)|}\)).*', re.MULTILINE)
+
+
+def _functions(source: str) -> dict[tuple[str, bool], tuple[str | None, str]]:
+    """The `gpu.module` and type of each function in generic form, by name and being in one."""
+    found: dict[tuple[str, bool], tuple[str | None, str]] = {}
+    opened: dict[str, re.Match[str]] = {}
+    module = None
+    for line in _OUTLINE.finditer(source):
+        indent, op = line.groups()
+        start = line if op else opened.pop(indent, None)
+        # A `gpu.func` has its name after its body, and the others before.
+        name = start and re.search(r'sym_name = "([^"]*)"', start[0] + line[0])
+        if op:
+            opened[indent] = line
+        if start and name and start[2] == "gpu.module":
+            module = name[1] if op else None
+        elif start and name:
+            found[name[1], module is not None] = module, start[0].partition("function_type = ")[2]
+    return found
 
 
 def _as_device_code(source: str) -> str:
@@ -60,21 +77,12 @@ class Program:
         self._library = Path(self._directory.name) / "module.so"
         self._runtime = build.runtime()
         build.library(source, width, chip, self._library)
-        self._source = source
+        self._functions = _functions(source)
 
     def _function(self, case: Case) -> tuple[str | None, str]:
         """The `gpu.module` around a case's function, if any, and the function's type."""
-        scopes: list[tuple[str | None, str]] = [(None, _GPU_MODULE.sub("", self._source))]
-        if case.geometry:
-            scopes = [(m[2], m[0]) for m in _GPU_MODULE.finditer(self._source)]
-        for module, text in scopes:
-            # A `gpu.func` has its name after its body, and the others before.
-            for found in re.finditer(
-                r'^( *)"\w+\.func"\(\) .*?function_type = (.*)', text, re.MULTILINE
-            ):
-                end = re.compile(rf"^{found[1]}}}\).*", re.MULTILINE).search(text, found.end())
-                if f'sym_name = "{case.function}"' in found[0] + (end[0] if end else ""):
-                    return module, found[2]
+        if found := self._functions.get((case.function, case.geometry is not None)):
+            return found
         kind = "kernel" if case.geometry else "host function"
         raise CaseError(f"case {case.name}: there is no {kind} @{case.function}")
 

@@ -1,0 +1,248 @@
+//! Reading an access's address as a variable root and a constant number of bytes.
+
+use gpu_opt_amdgcn::Access;
+use gpu_opt_ir::layout::Abi;
+use gpu_opt_ir::{Def, Ir};
+use gpu_opt_mlir::{Op, OpName, Signature, Type, TypeKind, Value};
+use gpu_opt_semantics::{Flags, Opcode, sign_extend};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::rc::Rc;
+
+/// How many ops of a chain are read for one access.
+const MAX_DEPTH: usize = 8;
+/// Stands for an operand among the constant indices of a `getelementptr`.
+pub const DYNAMIC_INDEX: i32 = i32::MIN;
+
+/// Each access, with the position of its pointer or memref. A memref's indices follow it.
+const ACCESSES: [(&str, usize); 9] = [
+    ("llvm.load", 0),
+    ("llvm.store", 1),
+    ("llvm.atomicrmw", 0),
+    ("llvm.cmpxchg", 0),
+    ("memref.load", 0),
+    ("memref.store", 1),
+    ("memref.atomic_rmw", 1),
+    ("vector.load", 0),
+    ("vector.store", 1),
+];
+
+/// A variable number of elements of `bytes` each.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Scaled {
+    pub index: Value,
+    pub bytes: i64,
+}
+
+/// `start` plus each of `terms`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Root {
+    /// A pointer, which has at most one term, or a memref, which has one for each dimension. An
+    /// outer dimension whose stride is dynamic counts as having none.
+    pub start: Value,
+    pub terms: SmallVec<[Scaled; 1]>,
+}
+
+pub struct Address {
+    pub root: Root,
+    pub offset: i64,
+    pub access: Access,
+    /// The operand that holds the pointer, or the innermost index.
+    pub operand: usize,
+    /// Whether the offset is added by `inbounds` steps alone, to a root without terms.
+    pub inbounds: bool,
+}
+
+/// A `getelementptr`, apart from its operands.
+pub struct Step {
+    pub offset: i64,
+    /// The bytes for each dynamic index.
+    pub scales: SmallVec<[i64; 1]>,
+    inbounds: bool,
+}
+
+struct MemRef {
+    access: Access,
+    strides: Vec<i64>,
+}
+
+pub struct Reader<'a> {
+    pub ir: &'a Ir<'a>,
+    accesses: SmallVec<[(OpName, usize); 9]>,
+    step_name: Option<OpName>,
+    steps: FxHashMap<Signature, Option<Rc<Step>>>,
+    memrefs: FxHashMap<Type, Option<Rc<MemRef>>>,
+}
+
+fn access_in(space: u32) -> Option<Access> {
+    match space {
+        0 => Some(Access::Flat),
+        1 | 4 => Some(Access::Global),
+        3 => Some(Access::Lds),
+        5 => Some(Access::Scratch),
+        _ => None,
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(ir: &'a Ir<'a>) -> Self {
+        let name = |name| ir.context().op_name(name);
+        Self {
+            ir,
+            accesses: ACCESSES.iter().filter_map(|&(op, at)| Some((name(op)?, at))).collect(),
+            step_name: name("llvm.getelementptr"),
+            steps: FxHashMap::default(),
+            memrefs: FxHashMap::default(),
+        }
+    }
+
+    /// `None` if `op` is no access, or one that this does not understand.
+    #[inline]
+    pub fn address(&mut self, op: Op) -> Option<Address> {
+        let name = op.name();
+        let &(_, position) = self.accesses.iter().find(|(access, _)| *access == name)?;
+        let start = op.operand(position);
+        match start.ty().kind() {
+            TypeKind::Pointer(space) => self.pointer_address(start, space, position),
+            _ => self.memref_address(op, position),
+        }
+    }
+
+    fn pointer_address(&mut self, mut start: Value, space: u32, operand: usize) -> Option<Address> {
+        let (access, bits) = (access_in(space)?, Abi::Amdgcn.pointer_bits(space));
+        let (mut offset, mut inbounds, mut terms) = (0_i64, true, SmallVec::new());
+        for _ in 0..MAX_DEPTH {
+            let Some((op, step)) = self.step(start) else { break };
+            let (mut sum, mut variables) = (step.offset, SmallVec::<[Scaled; 1]>::new());
+            for (index, &bytes) in op.operands().skip(1).zip(&step.scales) {
+                let (variable, constant) = self.split(index, bits);
+                sum = sum.wrapping_add(constant.wrapping_mul(bytes));
+                variables.extend(variable.map(|index| Scaled { index, bytes }));
+            }
+            if variables.len() > 1 || variables.len() == 1 && sum == 0 {
+                break;
+            }
+            (start, offset) = (op.operand(0), offset.wrapping_add(sum));
+            inbounds &= step.inbounds && variables.is_empty();
+            if !variables.is_empty() {
+                terms = variables;
+                break;
+            }
+        }
+        let offset = sign_extend(offset as u128, bits) as i64;
+        Some(Address { root: Root { start, terms }, offset, access, operand, inbounds })
+    }
+
+    fn memref_address(&mut self, op: Op, position: usize) -> Option<Address> {
+        let start = op.operand(position);
+        let memref = self.memref(start.ty())?;
+        let operand = op.operands().len() - 1;
+        let bytes = *memref.strides.last()?;
+        let (innermost, constant) = self.split(op.operand(operand), 32);
+        let offset = i64::from(i32::try_from(constant).ok()?).checked_mul(bytes)?;
+        let indices = op.operands().take(operand).skip(position + 1).chain([innermost?]);
+        let terms = indices.zip(&memref.strides).map(|(index, &bytes)| Scaled { index, bytes });
+        let root = Root { start, terms: terms.collect() };
+        Some(Address { root, offset, access: memref.access, operand, inbounds: false })
+    }
+
+    /// `index` as a variable plus a constant, which is exact in its low `bits` once sign-extended.
+    fn split(&self, mut index: Value, bits: u32) -> (Option<Value>, i64) {
+        let mut sum = 0_i64;
+        for _ in 0..MAX_DEPTH {
+            let inst = match self.ir.def(index) {
+                Def::Constant(term) if term.ty.width() <= 64 => {
+                    return (None, sum.wrapping_add(self.signed(index).unwrap_or_default()));
+                }
+                Def::Inst(inst) => inst,
+                _ => break,
+            };
+            let is_exact = inst.ty.scalar.width() >= bits || inst.flags.contains(Flags::NSW);
+            let addend = match (inst.opcode, inst.operands()) {
+                (Opcode::Add, &[a, b]) if is_exact => self.addend(a, b),
+                (Opcode::Or, &[a, b]) if inst.flags.contains(Flags::DISJOINT) => self.addend(a, b),
+                (Opcode::Sub, &[a, b]) if is_exact => self.signed(b).map(|c| (a, c.wrapping_neg())),
+                _ => None,
+            };
+            let Some((rest, constant)) = addend else { break };
+            (index, sum) = (rest, sum.wrapping_add(constant));
+        }
+        (Some(index), sum)
+    }
+
+    fn addend(&self, a: Value, b: Value) -> Option<(Value, i64)> {
+        self.signed(b).map(|constant| (a, constant)).or_else(|| Some((b, self.signed(a)?)))
+    }
+
+    pub fn signed(&self, value: Value) -> Option<i64> {
+        let Def::Constant(term) = self.ir.def(value) else { return None };
+        Some(sign_extend(term.bits()?, term.ty.width()) as i64)
+    }
+
+    pub fn step(&mut self, pointer: Value) -> Option<(Op, Rc<Step>)> {
+        let op = pointer.defining_op().filter(|op| Some(op.name()) == self.step_name)?;
+        let step = self.steps.entry(op.summary().signature).or_insert_with(|| Step::of(op));
+        Some((op, step.clone()?))
+    }
+
+    /// How memory is accessed through a pointer or memref of type `ty`.
+    pub fn access_through(&mut self, ty: Type) -> Option<Access> {
+        match ty.kind() {
+            TypeKind::Pointer(space) => access_in(space),
+            TypeKind::MemRef => self.memref(ty).map(|memref| memref.access),
+            _ => None,
+        }
+    }
+
+    fn memref(&mut self, ty: Type) -> Option<Rc<MemRef>> {
+        self.memrefs.entry(ty).or_insert_with(|| MemRef::of(ty)).clone()
+    }
+}
+
+impl Step {
+    fn of(op: Op) -> Option<Rc<Step>> {
+        let properties = op.properties()?;
+        let flags = properties.entry("noWrapFlags").and_then(|flags| flags.as_integer());
+        let inbounds = flags.is_some_and(|flags| flags & 1 != 0);
+        let mut step = Step { offset: 0, scales: SmallVec::new(), inbounds };
+        let mut ty = properties.entry("elem_type")?.as_type()?;
+        let indices = properties.entry("rawConstantIndices")?.as_integers()?;
+        for (depth, index) in indices.into_iter().enumerate() {
+            if let Some((fields, _)) = ty.as_struct().filter(|_| depth > 0) {
+                let field = usize::try_from(index).ok()?;
+                let offset = *Abi::Amdgcn.fields(ty)?.offsets.get(field)?;
+                (ty, step.offset) = (fields[field], step.offset.wrapping_add(offset as i64));
+                continue;
+            }
+            if depth > 0 {
+                ty = ty.as_array()?.1;
+            }
+            let bytes = Abi::Amdgcn.layout(ty)?.size as i64;
+            match index == DYNAMIC_INDEX.into() {
+                true => step.scales.push(bytes),
+                false => step.offset = step.offset.wrapping_add(index.wrapping_mul(bytes)),
+            }
+        }
+        Some(Rc::new(step))
+    }
+}
+
+impl MemRef {
+    /// Knows only the default layout. The strides merely guide the costs.
+    fn of(ty: Type) -> Option<Rc<MemRef>> {
+        let text = ty.to_string();
+        let access = match text.split_once(", ").map(|(_, rest)| rest.trim_end_matches('>')) {
+            None => Access::Flat,
+            Some("#gpu.address_space<global") => Access::Global,
+            Some("#gpu.address_space<workgroup") => Access::Lds,
+            Some("#gpu.address_space<private") => Access::Scratch,
+            Some(space) => access_in(space.split(" :").next()?.parse().ok()?)?,
+        };
+        let mut stride = i64::try_from(Abi::Amdgcn.layout(ty.element())?.size).ok()?;
+        let mut strides = ty.shape().filter(|_| stride > 0)?;
+        for size in strides.iter_mut().rev() {
+            (*size, stride) = (stride, stride.wrapping_mul((*size).max(0)));
+        }
+        Some(Rc::new(MemRef { access, strides }))
+    }
+}

@@ -1,0 +1,55 @@
+"""Constant hoisting."""
+
+import functools
+
+from harness.constant_kernels import accesses, before_and_after, examples, literals, module
+from harness.measure import best_of, llvm_pass_time, mlir_pass_time
+from harness.report import milliseconds, paragraph, table, times
+from harness.tools import run
+
+CHIPS = ("gfx942", "gfx1100")
+# gpu-opt's time includes its own dominator tree, so LLVM's includes the analyses that it asks for.
+LLVM_ROWS = (
+    "ConstantHoistingPass|(Post)?DominatorTreeAnalysis|LoopAnalysis"
+    "|BlockFrequencyAnalysis|BranchProbabilityAnalysis"
+)
+
+
+def code_table() -> None:
+    columns = []
+    for size, figure in (False, "instructions"), (True, "bytes"):
+        for chip in CHIPS:
+            pairs = before_and_after(module(examples()), chip, size)
+            cells = [" → ".join(str(getattr(s, figure)) for s in pair) for pair in pairs.values()]
+            columns.append([f"{chip} {figure}", *cells])
+    header, *rows = zip(["Kernel", *(n.replace("_", " ") for n in pairs)], *columns, strict=True)
+    paragraph("After `opt -O3` and `llc`: instructions by default, and bytes with `size`.")
+    table(header, rows)
+
+
+def time_table() -> None:
+    def kernels(shape: str) -> str:
+        """Both tools hoist the literals. Only gpu-opt rebases the addresses."""
+        return "".join(
+            literals(f"a{i}", "xor", [0x123456789ABCDEF1 + i] * 24, 64, shape)
+            + accesses(f"b{i}", "lds", range(70000, 71600, 200), shape)
+            for i in range(600)
+        )
+
+    rows = []
+    for label, shape in ("Straight-line kernels", "line"), ("Branching kernels", "branches"):
+        source = kernels(shape)
+        llvm_ir = run("mlir-translate", "--mlir-to-llvmir", text=source)
+        hoist = ("opt", "-passes=consthoist", "-mtriple=x86_64")
+        peer = best_of(functools.partial(llvm_pass_time, LLVM_ROWS, *hoist, text=llvm_ir))
+        for option in "", " size":
+            flag = f"--hoist-constants=chipset=gfx942{option}"
+            own = best_of(functools.partial(mlir_pass_time, flag, text=source))
+            name = f"{label}, with `size`" if option else label
+            rows.append([name, milliseconds(own), milliseconds(peer), times(peer / own)])
+    table(["Pass time", "`--hoist-constants`", "`consthoist` for x86-64", "Ratio"], rows)
+
+
+def main() -> None:
+    code_table()
+    time_table()
