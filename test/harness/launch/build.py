@@ -7,7 +7,8 @@ from enum import Enum
 from pathlib import Path
 
 from harness.launch import retarget
-from harness.tools import run
+from harness.launch.syntax import enclosed, llvm_type, split_list
+from harness.tools import ToolError, run
 
 _EXPAND = (
     "gpu-kernel-outlining,expand-strided-metadata,affine-expand-index-ops,lower-affine,"
@@ -16,6 +17,8 @@ _EXPAND = (
 _GPU_MODULE = re.compile(
     r'^  gpu\.module @("[^"]*"|\S+) [^\n]*\n(.*?)^  }', re.MULTILINE | re.DOTALL
 )
+_INTRINSIC = re.compile(r"^declare .*?(\S+) @(amdgcn\.[\w.]+)(\(.*)", re.MULTILINE)
+_MLIR_TYPES = {"half": "f16", "float": "f32", "double": "f64"}
 
 
 class IndexWidth(Enum):
@@ -69,12 +72,39 @@ def _scalarize_masked_accesses(ir: str) -> str:
     return run("opt", "-S", "-passes=scalarize-masked-mem-intrin", text=ir)
 
 
-def library(source: str, width: IndexWidth, chip: str, path: Path) -> None:
+def _emulate_intrinsics(ir: str, rcp: str) -> str:
+    """Defines the intrinsics that are still only declared, by `--emulate-target-ops`.
+
+    That pass does not see the module itself, since it would model the ids and the memory of a
+    single thread.
+    """
+    functions = []
+    for result, name, rest in _INTRINSIC.findall(ir):
+        types = [_MLIR_TYPES.get(t, t) for t in map(llvm_type, split_list(enclosed(rest)))]
+        result = _MLIR_TYPES.get(result, result)
+        if not all(re.fullmatch(r"[if]\d+", type_) for type_ in [result, *types]):
+            raise ToolError(f"llvm.{name} cannot run on a CPU")
+        names = [f"%p{i}" for i in range(len(types))]
+        parameters = ", ".join(map("{}: {}".format, names, types))
+        functions.append(f"""llvm.func internal @{name}({parameters}) -> {result} {{
+            %r = llvm.call_intrinsic "llvm.{name}"({", ".join(names)})
+                : ({", ".join(types)}) -> {result}
+            llvm.return %r : {result}
+        }}""")
+    if not functions:
+        return ir
+    emulated = run("gpu-opt", f"--emulate-target-ops=rcp={rcp}", text="\n".join(functions))
+    bodies = re.findall(r"^define .*?^}", _translate(emulated), re.MULTILINE | re.DOTALL)
+    return "\n".join([_INTRINSIC.sub("", ir), *bodies])
+
+
+def library(source: str, width: IndexWidth, chip: str, rcp: str, path: Path) -> None:
     host, devices = llvm_modules(source, width, chip)
     modules = [retarget.host(_scalarize_masked_accesses(host))]
     modules += [retarget.device(_scalarize_masked_accesses(ir), n) for n, ir in devices.items()]
     objects = [path.with_suffix(f".{i}.o") for i in range(len(modules))]
     for ir, output in zip(modules, objects, strict=True):
+        ir = _emulate_intrinsics(ir, rcp)
         run("llc", "-O0", "-relocation-model=pic", "-filetype=obj", "-o", output, text=ir)
     run("cc", "-shared", "-Wl,-Bsymbolic", "-o", path, *objects, "-lm")
 

@@ -25,6 +25,11 @@ char launch_log[1 << 16];
 uint64_t rt_saw_poison;
 // Read by kernels.
 uint32_t rt_thread_id[3], rt_block_id[3], rt_block_dim[3], rt_grid_dim[3];
+struct {
+  uint32_t block_count[3];
+  uint16_t group_size[3];
+  uint8_t rest[238];
+} rt_implicit_arguments;
 
 static const Kernel *kernel;
 static void **arguments;
@@ -155,6 +160,10 @@ void mgpuLaunchKernel(const Kernel *launched, uint64_t grid_x, uint64_t grid_y, 
   // Like the real runtimes, this takes sizes as 32 bits.
   rt_grid_dim[0] = grid_x, rt_grid_dim[1] = grid_y, rt_grid_dim[2] = grid_z;
   rt_block_dim[0] = block_x, rt_block_dim[1] = block_y, rt_block_dim[2] = block_z;
+  for (int axis = 0; axis < 3; axis++) {
+    rt_implicit_arguments.block_count[axis] = rt_grid_dim[axis];
+    rt_implicit_arguments.group_size[axis] = rt_block_dim[axis];
+  }
   logged += snprintf(launch_log + logged, sizeof launch_log - logged, "%s %u %u %u %u %u %u %u\n",
                      kernel->name, rt_grid_dim[0], rt_grid_dim[1], rt_grid_dim[2], rt_block_dim[0],
                      rt_block_dim[1], rt_block_dim[2], shared_bytes);

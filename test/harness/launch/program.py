@@ -70,13 +70,13 @@ class Program:
         kernels_only: bool = False,
     ) -> None:
         generic = ("--mlir-print-op-generic", "--mlir-print-local-scope")
-        source = run("gpu-opt", f"--emulate-target-ops=rcp={rcp}", *generic, text=source)
+        source = run("gpu-opt", f"--convert-amdgcn-to-llvm=chipset={chip}", *generic, text=source)
         if kernels_only and '"gpu.module"' not in source:
             source = _as_device_code(source)
         self._directory = tempfile.TemporaryDirectory(prefix="launch-")
         self._library = Path(self._directory.name) / "module.so"
         self._runtime = build.runtime()
-        build.library(source, width, chip, self._library)
+        build.library(source, width, chip, rcp, self._library)
         self._functions = _functions(source)
 
     def _function(self, case: Case) -> tuple[str | None, str]:

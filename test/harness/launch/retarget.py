@@ -10,6 +10,7 @@ _RUNTIME = """
 @rt_block_id = external global [3 x i32]
 @rt_block_dim = external global [3 x i32]
 @rt_grid_dim = external global [3 x i32]
+@rt_implicit_arguments = external global [256 x i8]
 declare ptr @rt_stage(ptr, i64)
 declare void @rt_commit(ptr, i64)
 declare void @rt_barrier()
@@ -51,6 +52,8 @@ def _stand_in(name: str, result: str, types: list[str]) -> str | None:
         return "call void @rt_barrier()\nret void"
     if re.match(r"amdgcn\.(s\.barrier\.signal|s\.wait|s\.setprio|sched\.)", name):
         return "ret void"
+    if name == "amdgcn.implicitarg.ptr":
+        return "ret ptr @rt_implicit_arguments"
     if name.startswith("amdgcn.readfirstlane"):
         return f"ret {result} %p0"
     if name.startswith("amdgcn.make.buffer.rsrc.p8"):

@@ -44,6 +44,15 @@ module attributes {gpu.container_module} {
       gpu.return
     }
 
+    gpu.func @intrinsics(%out: memref<64xi32>) kernel {
+      %id = rocdl.workitem.id.x : i32
+      %big = arith.constant 0x1000003 : i32
+      %product = llvm.call_intrinsic "llvm.amdgcn.mul.u24"(%id, %big) : (i32, i32) -> i32
+      %i = gpu.thread_id x
+      memref.store %product, %out[%i] : memref<64xi32>
+      gpu.return
+    }
+
     gpu.func @shift(%buffer: memref<4xi32>, %by: i32) kernel {
       %c0 = arith.constant 0 : i32
       %value = amdgpu.raw_buffer_load {boundsCheck = true} %buffer[%by] : memref<4xi32>, i32 -> i32
@@ -79,6 +88,18 @@ module attributes {gpu.container_module} {
     gpu.launch_func @kernels::@shift blocks in (%c1, %c1, %c1) threads in (%c1, %c1, %c1)
         args(%buffer : memref<4xi32>, %by : i32)
     %result = memref.load %buffer[%c0] : memref<4xi32>
+    return %result : i32
+  }
+
+  // CASE intrinsics: intrinsics([64])
+  // CHECK: intrinsics: same {{.*}}; returned 189
+  func.func @intrinsics(%out: memref<64xi32>) -> i32 {
+    %c1 = arith.constant 1 : index
+    %c63 = arith.constant 63 : index
+    %c64 = arith.constant 64 : index
+    gpu.launch_func @kernels::@intrinsics blocks in (%c1, %c1, %c1) threads in (%c64, %c1, %c1)
+        args(%out : memref<64xi32>)
+    %result = memref.load %out[%c63] : memref<64xi32>
     return %result : i32
   }
 
