@@ -54,6 +54,13 @@ impl Lowering {
             ("one_use", values) => {
                 one_use(values.iter().map(|value| self.matched(value)).collect::<Result<_>>()?)
             }
+            ("fewer_uses", [one, other]) => {
+                let values = [self.matched(one)?, self.matched(other)?];
+                Rc::new(move |types| {
+                    let values = values.iter().map(|value| value.tokens(types));
+                    quote!(Guard::Hint(Hint::FewerUses(#(&#values),*)))
+                })
+            }
             ("varies", [x]) => hint(self.matched(x)?, "Varies"),
             ("is_leaf", [x]) => hint(self.matched(x)?, "IsLeaf"),
             ("is_near", [x]) => hint(self.matched(x)?, "IsNear"),

@@ -101,6 +101,8 @@ pub enum Guard {
 pub enum Hint {
     /// `once(..)` or `one_use(..)`: one of these parts or variables has a single use.
     OneUse(&'static [Expr]),
+    /// `fewer_uses(a, b)`: the first has fewer uses than the second.
+    FewerUses(&'static Expr, &'static Expr),
     /// `varies(..)`: it is no constant.
     Varies(&'static Expr),
     /// `is_leaf(..)`: no op that rules know computes it.

@@ -1,20 +1,51 @@
 //! Rules whose root is a left shift.
 
 gpu_opt_rules::rules! {
-    /// The bits that a mask clears are shifted out anyway.
-    shl_drops_low_mask:
-        for ext in [same, zext], for mask in [((1 << ext(y)) + -1), (!(-1 << ext(y)))],
-        (x & mask) << ext(n) if let C = y + n && uge(zext(C) as W, W) => x << ext(n);
-    /// No set bit leaves the narrow type.
-    shl_before_zext: once(zext(x)) << I if I < M && known(is_within(x, low(M - I))) => zext(x << I);
-    /// Shifting down and up again clears the low bits.
-    shl_of_equal_shr: for shr in [lshr, ashr], (x shr I) << I => x & high(I);
     /// An exact right shift loses nothing, so the two shifts merge.
     shl_of_exact_shr: {
         (x lshr[exact] I) <<[nsw] J if I < J => x <<[nuw, nsw] (J - I);
         for shr in [lshr, ashr], (x shr[exact] I) <<[f] J if I < J => x <<[f] (J - I);
         for shr in [lshr, ashr], (x shr[exact] I) << J if I > J => x shr[exact] (I - J);
     }
+    /// Shifting down and up again clears the low bits.
+    shl_of_equal_shr: {
+        for shr in [lshr, ashr], (x shr I) << I => x & high(I);
+        (-1 lshr n) << n => -1 << n;
+        for shr in [lshr, ashr], once(x shr n) << n if varies(n) => x & (-1 <<[nsw] n);
+    }
+    /// Opposite shifts are one shift and a mask.
+    shl_of_shr: {
+        once(x lshr I) <<[nsw] J if I < J => (x <<[nuw, nsw] (J - I)) & high(J);
+        for shr in [lshr, ashr], once(x shr I) <<[f] J if I < J => (x <<[f] (J - I)) & high(J);
+        for shr in [lshr, ashr], once(x shr I) << J if I > J => (x shr (I - J)) & high(J);
+    }
+    /// Opposite shifts meet across a truncation.
+    shl_of_truncated_shr: {
+        for shr in [lshr, ashr], once(trunc(once(x shr I))) << J if I > J => trunc(x shr (I - J)) & high(J);
+        for shr in [lshr, ashr], once(trunc(once(x shr I))) << J if I <= J => (trunc(x) << (J - I)) & high(J);
+    }
+    /// The constant moves up first, if it loses no bit.
+    shl_of_shifted_constant:
+        for (shr, promise) in [(lshr, nuw), (ashr, nsw)],
+        (C shr[exact] n) << I if is_defined(C <<[promise] I) => (C << I) shr[exact] n;
+    /// No set bit leaves the narrow type.
+    shl_before_zext:
+        once(zext(x)) << I if I < M && known(is_within(x, low(M - I))) => zext(x <<[nuw] I);
     /// A shifted truth value is one of two constants.
     shl_of_bool: zext(p as i1) << I => select(p, 1 << I, 0);
+    /// The other operand moves up to where the first came from.
+    shl_of_op_on_shr:
+        for shr in [lshr, ashr], for op in [+, -, &, |, ^],
+        once(once(x shr I) op y) << I => (x op (y << I)) & high(I);
+    /// The other operand moves up to where the field came from.
+    shl_of_op_on_field:
+        for shr in [lshr, ashr], for op in [+, -, &, |, ^],
+        once(once(once(x shr I) & C) op[f] y) << I => (x & (C << I)) op[f & disjoint] (y << I);
+    /// A shift distributes over a difference.
+    shl_of_constant_minus: once(C - x) << I => (C << I) - (x << I);
+    /// The factor takes the shift.
+    shl_of_mul: once(x *[f] C) <<[g] I => x *[f & g & nuw] (C << I);
+    /// A shift distributes over a sum, which brings the constant nearer to an offset field.
+    shl_of_add_constant:
+        once(x +[f] C) <<[g] I => (x <<[f & g & nuw] I) +[f & g & nuw] (C << I);
 }

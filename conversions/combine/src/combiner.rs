@@ -1,0 +1,204 @@
+//! Offers one op to the rules. The pass and the patterns both come through here.
+
+use crate::dispatch::{Candidate, Dispatch};
+use crate::graph::{Graph, Id, Kind};
+use crate::guards::Case;
+use crate::matching::Bindings;
+use crate::options::Selection;
+use crate::procedures::{self, Numbering, Procedure, Root};
+use gpu_opt_amdgcn::Target;
+use gpu_opt_ir::{Def, Inst, Ir};
+use gpu_opt_mlir::{Op, Value};
+use gpu_opt_rules::ExprKind;
+use gpu_opt_semantics::{Flags, facts::Facts};
+use std::cell::Cell;
+
+/// What a rule did with an op.
+pub enum Change {
+    /// It built this value to take the op's place.
+    Replaced(Value),
+    /// It changed the op, which stays.
+    Modified,
+    /// Nothing uses the op.
+    Erased,
+}
+
+/// Storage that each thread keeps from one function to the next.
+#[derive(Default)]
+pub struct State {
+    pub graph: Graph,
+    pub numbering: Numbering,
+    pub bindings: Bindings,
+    pub cases: Vec<Case>,
+    pub case_count: usize,
+    dispatch: Dispatch,
+}
+
+thread_local!(static IDLE_STATE: Cell<Option<Box<State>>> = const { Cell::new(None) });
+
+pub struct Combiner<'a> {
+    pub ir: &'a Ir<'a>,
+    pub target: Option<Target>,
+    pub state: Box<State>,
+    selection: &'a Selection,
+    /// Whether late rules fire. Until then the ops that they match go to `postponed`.
+    pub is_late: bool,
+    pub postponed: Vec<Op>,
+    /// Ops on which a rule would fire if a value lost its other uses.
+    pub waiting: Vec<(Op, Value)>,
+    /// Whether the facts of some value may have changed after they were used.
+    pub facts_are_stale: bool,
+    root: Op,
+}
+
+impl<'a> Combiner<'a> {
+    pub fn new(ir: &'a Ir<'a>, target: Option<Target>, selection: &'a Selection) -> Self {
+        let mut combiner = Self {
+            ir,
+            target,
+            state: IDLE_STATE.take().unwrap_or_default(),
+            selection,
+            is_late: ir.is_pattern(),
+            postponed: Vec::new(),
+            waiting: Vec::new(),
+            facts_are_stale: false,
+            root: ir.function().op,
+        };
+        combiner.forget_values();
+        combiner
+    }
+
+    /// Leaves the storage for the next combiner of this thread.
+    pub fn finish(self) {
+        IDLE_STATE.set(Some(self.state));
+    }
+
+    pub fn forget_values(&mut self) {
+        self.state.graph.clear();
+        self.state.numbering.clear();
+    }
+
+    /// Takes note of `op` for the ops after it, and tries no rule.
+    pub fn pass_over(&mut self, op: Op) {
+        if let Def::Inst(inst) = self.ir.decode(op)
+            && let Some(id) = self.state.graph.add(self.ir, &inst)
+        {
+            self.state.numbering.add(&self.state.graph, id);
+        }
+    }
+
+    /// Applies the first rule that fires on `op`, but for [`commit`](Self::commit).
+    pub fn offer(&mut self, op: Op) -> Option<Change> {
+        self.root = op;
+        if let Some(change) = self.first_of(procedures::ON_ANY_OP, &op) {
+            return Some(change);
+        }
+        let Def::Inst(inst) = self.ir.decode(op) else {
+            return self.first_of(procedures::ON_OTHER_OPS, &op);
+        };
+        let Some(id) = self.state.graph.add(self.ir, &inst) else {
+            return self.first_of(procedures::ON_OTHER_OPS, &op);
+        };
+        if self.ir.is_assumed_condition(inst.result) {
+            self.facts_are_stale = true;
+            return None;
+        }
+        let root = Root { inst, id, operation: self.state.graph[id].operation()? };
+        (self.first_of(procedures::BEFORE_DECLARED, &root))
+            .or_else(|| self.first_declared(&root))
+            .or_else(|| self.first_of(procedures::AFTER_DECLARED, &root))
+    }
+
+    pub fn commit(&self, op: Op, change: Change) {
+        match change {
+            Change::Replaced(value) => self.ir.replace(op, &[value]),
+            Change::Erased => self.ir.erase(op),
+            Change::Modified => {}
+        }
+    }
+
+    #[inline(always)]
+    fn first_of<T>(&mut self, procedures: &[Procedure<T>], root: &T) -> Option<Change> {
+        procedures.iter().find_map(|procedure| {
+            self.selection.allows(procedure.name).then_some(())?;
+            (procedure.run)(self, root).inspect(|_| self.ir.record(procedure.name, self.root))
+        })
+    }
+
+    fn first_declared(&mut self, root: &Root) -> Option<Change> {
+        let State { graph, dispatch, .. } = &mut *self.state;
+        let position = dispatch
+            .find(graph, &root.operation)
+            .find(|&position| self.fires(self.state.dispatch.get(position), root))?;
+        let Candidate { rule, form, only_sets_flags, .. } = self.state.dispatch.get(position);
+        self.ir.record(rule.name, self.root);
+        if let (true, ExprKind::Op { flags, .. }) = (only_sets_flags, form.result.kind) {
+            self.ir.set_flags(&root.inst, flags.resolve(&self.state.bindings.flags));
+            return Some(Change::Modified);
+        }
+        let builder = self.builder(&root.inst);
+        Some(Change::Replaced(builder.value(self.build(&builder, form.result))))
+    }
+
+    #[inline]
+    fn fires(&mut self, candidate: &Candidate, root: &Root) -> bool {
+        let (State { graph, bindings, .. }, form) = (&mut *self.state, candidate.form);
+        bindings.bind(graph, candidate, root.id)
+            && candidate.is_spelled_in(root.inst.flavor)
+            && self.guards_hold(form, &root.inst)
+            && self.selection.allows(candidate.rule.name)
+            && self.constants_agree(form.result)
+            && self.use_counts_hold(form)
+            && (!candidate.rule.is_late || self.may_fire_late())
+    }
+
+    /// Whether a late rule may fire now. If not, the op in hand is offered again when it may.
+    pub fn may_fire_late(&mut self) -> bool {
+        if !self.is_late {
+            self.postponed.push(self.root);
+        }
+        self.is_late
+    }
+
+    /// Whether a value has one use. If not, the op in hand is offered again once it has.
+    pub fn has_one_use(&mut self, id: Id) -> bool {
+        self.is_used_once(self.state.graph[id].value)
+    }
+
+    pub fn is_used_once(&mut self, value: Value) -> bool {
+        let is_used_once = value.has_one_use();
+        if !is_used_once {
+            self.waiting.push((self.root, value));
+        }
+        is_used_once
+    }
+
+    #[inline]
+    pub fn facts_at(&self, id: Id, index_width: u32) -> Facts {
+        let node = &self.state.graph[id];
+        match node.kind {
+            Kind::Splat(bits) => Facts::exactly(node.ty.scalar.at(index_width).width(), bits),
+            _ => self.ir.facts_at(node.value, index_width),
+        }
+    }
+
+    /// The facts of a value that is no `index`.
+    #[inline]
+    pub fn facts(&self, id: Id) -> Facts {
+        self.facts_at(id, self.ir.index_widths()[0])
+    }
+
+    /// Takes flags off an op that the sweep has passed, leaving those of `kept`.
+    pub fn weaken(&mut self, inst: &Inst, kept: Flags) {
+        if kept.contains(inst.flags) {
+            return;
+        }
+        self.ir.set_flags(inst, inst.flags & kept);
+        let graph = &mut self.state.graph;
+        if let Some(id) = graph.find(inst.result)
+            && let Kind::Operation(operation) = &mut graph[id].kind
+        {
+            operation.flags &= kept;
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! The values that a sweep has passed, decoded once, so that matching follows array indices.
+//!
+//! A sweep meets each op after its operands and rewrites only the op that it is at, so a node stays
+//! true until the sweep ends.
+
+use gpu_opt_ir::{Def, Inst, Ir, Ty};
+use gpu_opt_mlir::{Type, Value};
+use gpu_opt_semantics::{Flags, Opcode, Scalar, Term};
+use rustc_hash::FxHashMap;
+use std::ops::{Index, IndexMut};
+use std::rc::Rc;
+
+/// Constant vectors with more lanes than this are left alone, unless they are splats.
+const MAX_LANES: usize = 256;
+/// How far a pattern decodes below its root, which is as far as any rule looks.
+const PATTERN_DEPTH: u32 = 6;
+
+/// A node. Equal splats share one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id(u32);
+
+#[derive(Clone, Copy)]
+pub struct Operation {
+    pub opcode: Opcode,
+    pub flags: Flags,
+    /// Slots past the op's operands repeat the first.
+    pub operands: [Id; 3],
+    pub arity: u8,
+}
+
+impl Operation {
+    pub fn operands(&self) -> &[Id] {
+        &self.operands[..self.arity.into()]
+    }
+}
+
+#[derive(Clone)]
+pub enum Kind {
+    Leaf,
+    Poison,
+    Splat(u128),
+    /// A constant whose lanes differ.
+    Lanes(Rc<[u128]>),
+    Operation(Operation),
+}
+
+pub struct Node {
+    /// For a constant this may be a copy that does not dominate the op in hand.
+    pub value: Value,
+    pub ty: Ty,
+    pub kind: Kind,
+}
+
+impl Node {
+    #[inline]
+    pub fn operation(&self) -> Option<Operation> {
+        if let Kind::Operation(operation) = self.kind { Some(operation) } else { None }
+    }
+
+    #[inline]
+    pub fn splat(&self) -> Option<u128> {
+        if let Kind::Splat(bits) = self.kind { Some(bits) } else { None }
+    }
+
+    #[inline]
+    pub fn is_constant(&self) -> bool {
+        matches!(self.kind, Kind::Splat(_) | Kind::Lanes(_))
+    }
+
+    /// How many lanes must be looked at to see every value of a constant.
+    #[inline]
+    pub fn lane_count(&self) -> usize {
+        if let Kind::Lanes(lanes) = &self.kind { lanes.len() } else { 1 }
+    }
+
+    /// One lane of a constant or of poison.
+    #[inline]
+    pub fn lane(&self, lane: usize, ty: Scalar) -> Option<Term> {
+        match &self.kind {
+            Kind::Splat(bits) => Some(Term::known(ty, *bits)),
+            Kind::Lanes(lanes) => Some(Term::known(ty, lanes[lane])),
+            Kind::Poison => Some(Term::poison(ty)),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Graph {
+    nodes: Vec<Node>,
+    ids: FxHashMap<Value, Id>,
+    splats: FxHashMap<(Type, u128), Id>,
+}
+
+impl Index<Id> for Graph {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, id: Id) -> &Node {
+        &self.nodes[id.0 as usize]
+    }
+}
+
+impl IndexMut<Id> for Graph {
+    fn index_mut(&mut self, id: Id) -> &mut Node {
+        &mut self.nodes[id.0 as usize]
+    }
+}
+
+impl Graph {
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.ids.clear();
+        self.splats.clear();
+    }
+
+    /// The node of an op that the sweep has reached. `None` if the op is not lane by lane.
+    pub fn add(&mut self, ir: &Ir, inst: &Inst) -> Option<Id> {
+        self.add_to_depth(ir, inst, if ir.is_pattern() { PATTERN_DEPTH } else { 0 })
+    }
+
+    /// The node of a value, if it has one yet.
+    pub fn find(&self, value: Value) -> Option<Id> {
+        self.ids.get(&value).copied()
+    }
+
+    fn add_to_depth(&mut self, ir: &Ir, inst: &Inst, depth: u32) -> Option<Id> {
+        let mut operands = [self.id_to_depth(ir, inst.operands()[0], depth)?; 3];
+        for (slot, &operand) in operands.iter_mut().zip(inst.operands()).skip(1) {
+            *slot = self.id_to_depth(ir, operand, depth)?;
+        }
+        // One condition may select between two vectors.
+        if operands.iter().any(|&operand| self[operand].ty.is_vector != inst.ty.is_vector) {
+            return None;
+        }
+        let (opcode, flags, arity) = (inst.opcode, inst.flags, inst.operands().len() as u8);
+        Some(self.push(
+            inst.result,
+            inst.ty,
+            Kind::Operation(Operation { opcode, flags, operands, arity }),
+        ))
+    }
+
+    #[inline]
+    fn id_to_depth(&mut self, ir: &Ir, value: Value, depth: u32) -> Option<Id> {
+        self.ids.get(&value).copied().or_else(|| self.decode(ir, value, depth))
+    }
+
+    fn decode(&mut self, ir: &Ir, value: Value, depth: u32) -> Option<Id> {
+        let ty = ir.ty(value)?;
+        let kind = match ir.def(value) {
+            Def::Inst(inst) if depth > 0 => match self.add_to_depth(ir, &inst, depth - 1) {
+                Some(id) => return Some(id),
+                None => Kind::Leaf,
+            },
+            Def::Constant(term) => {
+                let bits = term.bits()?;
+                if let Some(&id) = self.splats.get(&(ty.handle, bits)) {
+                    self.ids.insert(value, id);
+                    return Some(id);
+                }
+                self.splats.insert((ty.handle, bits), Id(self.nodes.len() as u32));
+                Kind::Splat(bits)
+            }
+            Def::Poison => Kind::Poison,
+            Def::Opaque if ty.is_vector => {
+                dense_lanes(value, ty).map_or(Kind::Leaf, |lanes| Kind::Lanes(lanes.into()))
+            }
+            _ => Kind::Leaf,
+        };
+        Some(self.push(value, ty, kind))
+    }
+
+    #[inline]
+    fn push(&mut self, value: Value, ty: Ty, kind: Kind) -> Id {
+        let id = Id(self.nodes.len() as u32);
+        self.nodes.push(Node { value, ty, kind });
+        self.ids.insert(value, id);
+        id
+    }
+}
+
+/// How many lanes a vector has, if they are few and fixed.
+pub fn lane_count(ty: Ty) -> Option<usize> {
+    let count =
+        ty.handle.shape()?.iter().try_fold(1_i64, |count, &size| count.checked_mul(size))?;
+    Some(count as usize).filter(|&count| count <= MAX_LANES && !ty.handle.is_scalable())
+}
+
+/// The lanes of a constant op that lists them.
+fn dense_lanes(value: Value, ty: Ty) -> Option<Vec<u128>> {
+    let op =
+        value.defining_op().filter(|op| op.is("arith.constant") || op.is("llvm.mlir.constant"))?;
+    let elements = op.attribute("value")?;
+    let lane = |lane| elements.element_bits(lane).filter(|found| found.1 == ty.scalar.width());
+    (0..lane_count(ty)?).map(|number| Some(lane(number)?.0)).collect()
+}

@@ -1,0 +1,159 @@
+//! Simplifies operands by the bits that their user reads.
+
+use super::{Procedure, Root, replaced_by};
+use crate::combiner::{Change, Combiner};
+use crate::graph::{Id, Operation};
+use gpu_opt_ir::Builder;
+use gpu_opt_semantics::{Domain, Flags, Opcode, Opcode::*, Scalar, Term, mask};
+use smallvec::SmallVec;
+
+pub const DEMANDED_BITS: Procedure<Root> = Procedure {
+    name: "demanded_bits",
+    doc: "Below a shift, a mask or a truncation, an op that changes only bits that are never read is \
+          skipped, a value whose read bits are known is a constant, and sign copies that are never \
+          read become zeros. The ops in between must have one use, and lose their flags.",
+    run: demanded_bits,
+};
+
+const MAX_DEPTH: u32 = 5;
+
+#[inline]
+fn demanded_bits(combiner: &mut Combiner, root: &Root) -> Option<Change> {
+    let ignores_bits = matches!(root.inst.opcode, And | Or | Shl | LShr | AShr | Trunc | Mul);
+    (ignores_bits && root.inst.ty.scalar != Scalar::Index).then_some(())?;
+    let builder = combiner.builder(&root.inst);
+    let all = mask(root.inst.ty.scalar.width());
+    let term = Demand { combiner, builder: &builder }.with_simpler_operand(root.id, all, 0)?;
+    replaced_by(&builder, term)
+}
+
+struct Demand<'a, 'c> {
+    combiner: &'c mut Combiner<'a>,
+    builder: &'c Builder<'a>,
+}
+
+impl Demand<'_, '_> {
+    /// Something simpler than `id` with the same `demanded` bits, and poison only if `id` is.
+    fn simpler(&mut self, id: Id, demanded: u128, depth: u32) -> Option<Term> {
+        let node = &self.combiner.state.graph[id];
+        let (operation, ty) = (node.operation()?, node.ty.scalar);
+        let facts = self.combiner.facts(id);
+        if demanded & !(facts.zeros() | facts.ones()) == 0 {
+            return Some(Term::known(ty, facts.ones() & demanded));
+        }
+        if let Some(operand) = self.passed_through(&operation, demanded) {
+            return Some(self.combiner.term(self.builder, operand));
+        }
+        (depth < MAX_DEPTH && self.combiner.has_one_use(id)).then_some(())?;
+        match self.unsigned_twin(&operation, demanded, ty.width()) {
+            Some(twin) => Some(self.rebuild(twin, ty, &operation, None)),
+            None => self.with_simpler_operand(id, demanded, depth + 1),
+        }
+    }
+
+    fn with_simpler_operand(&mut self, id: Id, demanded: u128, depth: u32) -> Option<Term> {
+        let node = &self.combiner.state.graph[id];
+        let (operation, ty) = (node.operation()?, node.ty.scalar);
+        operation.operands().iter().enumerate().find_map(|(position, &operand)| {
+            let node = &self.combiner.state.graph[operand];
+            let all = node.operation().map(|_| mask(node.ty.scalar.width()))?;
+            let read = self.bits_read(&operation, position, demanded, ty.width())? & all;
+            let simpler = (read != all).then(|| self.simpler(operand, read, depth))??;
+            Some(self.rebuild(operation.opcode, ty, &operation, Some((position, simpler))))
+        })
+    }
+
+    /// The bits of one operand that the `demanded` bits of the result depend on; `None` for all.
+    fn bits_read(
+        &self,
+        operation: &Operation,
+        position: usize,
+        demanded: u128,
+        width: u32,
+    ) -> Option<u128> {
+        let other = || self.combiner.facts(operation.operands[1 - position]);
+        let sign_if = |needed: bool, width: u32| u128::from(needed) << (width - 1);
+        Some(match (operation.opcode, position) {
+            (And, _) => demanded & !other().zeros(),
+            (Or, _) => demanded & !other().ones(),
+            (Xor | Trunc | ZExt, _) | (Select, 1 | 2) => demanded,
+            (Add | Sub, _) => up_to_highest(demanded),
+            (Mul, _) => up_to_highest(demanded).unbounded_shr(other().trailing_zeros()),
+            (SExt, _) => {
+                let narrow = self.source_width(operation);
+                demanded | sign_if(demanded >> narrow != 0, narrow)
+            }
+            (Shl | LShr | AShr, 0) => {
+                let amount = other();
+                let least = (amount.umin() < width.into()).then_some(amount.umin() as u32)?;
+                let is_fixed = amount.constant().is_some();
+                match operation.opcode {
+                    Shl if is_fixed => demanded >> least,
+                    Shl => up_to_highest(demanded) >> least,
+                    LShr if is_fixed => demanded << least,
+                    AShr if is_fixed => {
+                        demanded << least | sign_if(demanded > mask(width - least), width)
+                    }
+                    _ => (demanded | demanded.wrapping_neg()) << least | sign_if(true, width),
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    /// An operand that has the `demanded` bits of the result.
+    fn passed_through(&self, operation: &Operation, demanded: u128) -> Option<Id> {
+        let [left, right, _] = operation.operands;
+        matches!(operation.opcode, And | Or | Xor | Add | Sub).then_some(())?;
+        let facts = [left, right].map(|operand| self.combiner.facts(operand));
+        let is_neutral = |other: usize| {
+            let (kept, other) = (&facts[1 - other], &facts[other]);
+            0 == match operation.opcode {
+                And => demanded & !(other.ones() | kept.zeros()),
+                Or => demanded & !(other.zeros() | kept.ones()),
+                Xor => demanded & !other.zeros(),
+                _ => up_to_highest(demanded) & !other.zeros(),
+            }
+        };
+        is_neutral(1)
+            .then_some(left)
+            .or((operation.opcode != Sub && is_neutral(0)).then_some(right))
+    }
+
+    /// The op that fills with zeros where this one copies the sign, if no copy is demanded.
+    fn unsigned_twin(&self, operation: &Operation, demanded: u128, width: u32) -> Option<Opcode> {
+        let (twin, own_bits) = match operation.opcode {
+            SExt => (ZExt, self.source_width(operation)),
+            AShr => {
+                let most =
+                    self.combiner.facts(operation.operands[1]).umax().min(u128::from(width) - 1);
+                (LShr, width - most as u32)
+            }
+            _ => return None,
+        };
+        (demanded <= mask(own_bits)).then_some(twin)
+    }
+
+    fn source_width(&self, cast: &Operation) -> u32 {
+        self.combiner.state.graph[cast.operands[0]].ty.scalar.width()
+    }
+
+    fn rebuild(
+        &self,
+        opcode: Opcode,
+        ty: Scalar,
+        old: &Operation,
+        new: Option<(usize, Term)>,
+    ) -> Term {
+        let mut operands: SmallVec<[Term; 3]> = self.combiner.terms(self.builder, old);
+        if let Some((position, term)) = new {
+            operands[position] = term;
+        }
+        self.builder.apply(opcode, Flags::NONE, ty, &operands)
+    }
+}
+
+/// Carries go upwards, so a sum's bit depends on all below it.
+fn up_to_highest(bits: u128) -> u128 {
+    mask(128 - bits.leading_zeros())
+}

@@ -1,0 +1,38 @@
+//! Rules whose root is `&`, `|` or `^`, and funnel shifts.
+
+gpu_opt_rules::rules! {
+    /// Two shifts that fill one word between them. Only the funnel to the right is an instruction.
+    funnel_shift: {
+        for op in [|, ^, +], (x << I) op (y lshr J) if I + J == W && pays(FunnelShift, W) => fshr(x, y, J);
+        (x << n) | (y lshr m) if varies(n) && let C = n + m && C == W && pays(FunnelShift, W) => fshr(x, y, m);
+    }
+    /// The amount of a funnel shift counts modulo the width.
+    funnel_amount_modulo: for op in [fshl, fshr], op(x, y, C) if prefer(uge(C, W)) => op(x, y, C urem W);
+    /// What both operands do is done once.
+    hoist_same_op:
+        for op in [&, |, ^], for hand in [shl, lshr, ashr, &],
+        once(x hand z) op once(y hand z) => (x op y) hand z;
+    /// The cast of both operands is done once.
+    hoist_same_cast: {
+        for op in [&, |, ^], for ext in [zext, sext], once(ext(x)) op once(ext(y)) => ext(x op y);
+        for op in [&, |, ^], once(trunc(x)) op once(trunc(y)) if pays(FewerTruncations, M) => trunc(x op y);
+    }
+    /// Two complements cancel, or become one.
+    de_morgan: {
+        for (op, dual) in [(&, |), (|, &)], once(!x) op once(!y) => !(x dual y);
+        !x ^ !y => x ^ y;
+    }
+    /// The sum, the union and the difference of two sets of bits follow from each other.
+    shared_bits: {
+        (x & y) + (x | y) => x + y;
+        for op in [^, -], (x | y) op (x & y) => x ^ y;
+        for op in [|, ^, +], (x & y) op (x ^ y) => x | y;
+    }
+    /// Two masks of one value are one.
+    merge_masks: for op in [&, |, ^], (x & C) op (x & D) => x & (C op D);
+    /// A mask leaves nothing of an op with a constant.
+    mask_hides_constant_op: {
+        for op in [|, ^], (x op C) & D if is_disjoint(C, D) => x & D;
+        (x & C) | D if C | D == -1 => x | D;
+    }
+}

@@ -1,0 +1,44 @@
+//! Integer comparisons.
+
+gpu_opt_rules::rules! {
+    /// A value equals itself.
+    compare_with_itself: {
+        for cmp in [eq, ule, uge, sle, sge], cmp(x, x) => 1;
+        for cmp in [ne, ult, ugt, slt, sgt], cmp(x, x) => 0;
+    }
+    /// The value is the truth value already.
+    compare_single_bit: {
+        x != 0 if known(ule(x, 1)) => trunc[nuw](x);
+        x == 1 if known(ule(x, 1)) => trunc[nuw](x);
+        zext(p as i1) == 0 => !p;
+        sext(p as i1) == 0 => !p;
+        sext(p as i1) != 0 => p;
+    }
+    /// The opposite predicate needs no complement.
+    invert_comparison:
+        for (cmp, opposite) in [
+            (eq, ne), (ne, eq), (ult, uge), (ule, ugt), (ugt, ule), (uge, ult),
+            (slt, sge), (sle, sgt), (sgt, sle), (sge, slt)
+        ],
+        !once(cmp(x, y)) => opposite(x, y);
+    /// An op that loses nothing moves to the constant side.
+    equality_through_op: {
+        for cmp in [eq, ne], for op in [-, ^], cmp(once(x op y), 0) => cmp(x, y);
+        for cmp in [eq, ne], cmp(once(x + C), D) => cmp(x, D - C);
+        for cmp in [eq, ne], cmp(once(x ^ C), D) => cmp(x, D ^ C);
+        for cmp in [eq, ne], for sh in [shl[nuw], shl[nsw], lshr[exact], ashr[exact]],
+        cmp(once(sh(x, n)), 0) => cmp(x, 0);
+    }
+    /// Nothing is left of a value that is below the shifted-out bits.
+    compare_high_bits: {
+        for shr in [lshr, ashr], once(x shr I) == 0 => ult(x, 1 << I);
+        for shr in [lshr, ashr], once(x shr I) != 0 => ugt(x, low(I));
+    }
+    /// An extension keeps the order that it is made for.
+    compare_before_extension: {
+        for cmp in [eq, ne, ult, ule], cmp(zext(x), zext(y)) => cmp(x, y);
+        for cmp in [eq, ne, slt, sle], cmp(sext(x), sext(y)) => cmp(x, y);
+    }
+    /// A widened sign test is the shifted sign.
+    extended_sign_test: for (ext, shr) in [(zext, lshr), (sext, ashr)], ext(once(slt(x, 0))) => x shr (W - 1);
+}
