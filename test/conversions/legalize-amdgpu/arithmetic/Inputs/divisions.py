@@ -86,7 +86,9 @@ class Function:
             may_be_exact = op in ("divui", "divsi", "udiv", "sdiv") and n == "%n"
             if may_be_exact and rng.random() < 0.3:
                 multiple = self.op(f"arith.muli {n}, {d} : {self.ty}")
-                flagged = f"exact {multiple}, {d}" if self.dialect == "llvm" else f"{multiple}, {d} exact"
+                flagged = (
+                    f"exact {multiple}, {d}" if self.dialect == "llvm" else f"{multiple}, {d} exact"
+                )
                 results.append(self.op(f"{self.dialect}.{op} {flagged}{suffix}"))
             else:
                 results.append(self.op(f"{self.dialect}.{op} {n}, {d}{suffix}"))

@@ -1,0 +1,15 @@
+// RUN: gpu-opt %s --verify-diagnostics --convert-r600-to-llvm
+
+llvm.func amdgpu_kernelcc @kernel(%a: i32, %v: vector<4xf32>) {
+  // expected-error @+1 {{reads i32 at byte 40, where the function has no such argument}}
+  %padding = r600.parameter {address = 40} : () -> i32
+  // expected-error @+1 {{reads f32 at byte 36}}
+  %other_type = r600.parameter {address = 36} : () -> f32
+  // expected-error @+1 {{reads vector<4xf32> in register 2}}
+  %input = r600.shader_input {register = 2} : () -> vector<4xf32>
+  // expected-error @+1 {{says 40, but the function's arguments do not end there}}
+  %implicit = r600.implicit_arguments {address = 40} : () -> !llvm.ptr<7>
+  // expected-error @+1 {{cannot be converted: LLVM has no instruction for 'llvm.r600.ddx'}}
+  %slope = llvm.call_intrinsic "llvm.r600.ddx"(%v) : (vector<4xf32>) -> vector<4xf32>
+  llvm.return
+}
