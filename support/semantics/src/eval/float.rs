@@ -1,7 +1,7 @@
 //! Opcodes that take or give floats, in software so that every format rounds exactly once.
 //! `None` is poison.
 
-use crate::{Flags, Opcode, RcpRounding, Scalar, Term, sign_extend};
+use crate::{Flags, Opcode, RcpRounding, Scalar, Term, mask, sign_extend};
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert, Round, Status};
 
@@ -74,11 +74,12 @@ pub fn evaluate(
 }
 
 fn to_integer<F: Float>(x: F, opcode: Opcode, width: u32) -> Option<u128> {
+    // The library cannot convert to a signed type of one bit, so the range is checked here.
     let converted = match opcode {
-        Opcode::FpToUI => x.to_u128(width as usize),
-        _ => x.to_i128(width as usize).map(|signed| signed as u128),
+        Opcode::FpToUI => x.to_u128(128).map(|n| (n <= mask(width)).then_some(n)),
+        _ => x.to_i128(128).map(|n| (sign_extend(n as u128, width) == n).then_some(n as u128)),
     };
-    (!converted.status.contains(Status::INVALID_OP)).then_some(converted.value)
+    converted.value.filter(|_| !converted.status.contains(Status::INVALID_OP))
 }
 
 fn arithmetic<F: Float>(opcode: Opcode, [a, b, c]: [F; 3], rcp: RcpRounding) -> F {
