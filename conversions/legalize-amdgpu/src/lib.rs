@@ -4,6 +4,7 @@ pub mod arithmetic;
 mod buffers;
 mod direct_access;
 mod inputs;
+mod lds;
 mod pointers;
 mod references;
 mod whole_module;

@@ -1,12 +1,11 @@
 //! The steps that depend on who calls whom: placing LDS variables, and the argument pointer of a
 //! function that is no kernel.
 
-use crate::references::{Body, References};
-use crate::{CALLS, State, inputs};
-use gpu_opt_amdgcn::{LdsVariable, Pointers, Target, intrinsics, lay_out_lds, passthrough, space};
-use gpu_opt_ir::{Conversion, Function, Ir, Legalization, PassRun, is_kernel};
+use crate::references::References;
+use crate::{CALLS, State, inputs, lds};
+use gpu_opt_amdgcn::{LdsVariable, Target, intrinsics, passthrough};
+use gpu_opt_ir::{Conversion, Function, Legalization, PassRun};
 use gpu_opt_mlir::{Op, Outcome};
-use gpu_opt_semantics::{I32, Typed};
 use rustc_hash::FxHashMap;
 
 /// A kernel's argument pointer is null in any other function. But if that is inlined into a kernel,
@@ -77,45 +76,8 @@ fn place_lds(run: &PassRun, functions: &[(Function, Target)], mut modules: Modul
             && let Some(body) = references.body(function.op).filter(|b| !b.lds_uses.is_empty())
         {
             let is_alone = references.sees_all_lds(body);
-            outcome = outcome.and(place(&run.session.open(function), target, body, is_alone));
+            outcome = outcome.and(lds::place(&run.session.open(function), target, body, is_alone));
         }
     }
     outcome
-}
-
-fn place(ir: &Ir, target: Target, body: &Body, is_alone: bool) -> Outcome {
-    let function = ir.function().op;
-    let (mut variables, mut numbers) = (Vec::new(), FxHashMap::default());
-    for &(op, variable) in &body.lds_uses {
-        if variable.is_initialized() {
-            let name = variable.op.symbol().unwrap_or_default();
-            let why =
-                format_args!("cannot be legalized: @{name} is in LDS, which has no initializers");
-            return Err(op.error(why));
-        }
-        numbers.entry(variable.op).or_insert_with(|| {
-            variables.push(variable);
-            variables.len() - 1
-        });
-    }
-    let layout = is_kernel(function).then(|| lay_out_lds(&variables)).flatten();
-    let Some((offsets, bytes)) = layout else { return Ok(()) };
-    if let Some(chip) = target.chip_without(|chip| bytes <= chip.lds_bytes.into()) {
-        let limit = chip.lds_bytes;
-        return Err(function.error(format_args!(
-            "cannot be legalized: it needs {bytes} bytes of LDS, but {chip} has {limit}"
-        )));
-    }
-    if !is_alone {
-        return Ok(());
-    }
-    // Without this attribute, `llc` would reserve nothing for addresses that are mere integers.
-    passthrough::add(function, passthrough::LDS_SIZE, &bytes.to_string());
-    for &(op, variable) in &body.lds_uses {
-        ir.record("lds_variable", op);
-        let builder = ir.before(op);
-        let offset = I32::from_bits(&builder, offsets[numbers[&variable.op]].into());
-        ir.replace(op, &[Pointers(&builder).pointer(offset, space::LOCAL)]);
-    }
-    Ok(())
 }

@@ -1,4 +1,4 @@
-//! What each chip can do. `test/dialects/amdgcn/chip-table.test` checks every fact against LLVM.
+//! What each chip can do. `tests/chip_table.rs` checks every fact against LLVM.
 
 use std::{fmt, ops::RangeInclusive};
 
@@ -100,7 +100,7 @@ impl Chip {
             (Lds, _) => unsigned(16),
             (Buffer, 12..) => unsigned(23),
             (_, 12..) => signed(24),
-            (Buffer, _) | (Scratch, ..=8) | (Global, ..=7) | (Flat, 9 | 11) => unsigned(12),
+            (Buffer, _) | (Scratch, ..=8) | (Global, 6) | (Flat, 9 | 11) => unsigned(12),
             (Global | Scratch, 10) => signed(12),
             (Global | Scratch, 9 | 11) => signed(13),
             // gfx101x, the only ones of their generation with a mad, get flat offsets wrong.
@@ -108,7 +108,8 @@ impl Chip {
             (Flat | Global, _) => 0..=0,
             (ScalarLoad, ..=7) => 0..=1020,
             (ScalarLoad, 8) => unsigned(20),
-            (ScalarLoad, _) => signed(21),
+            // The field has 21 bits, but `llc` fills 20.
+            (ScalarLoad, _) => signed(20),
         }
     }
 

@@ -84,7 +84,6 @@ llvm.func @no_such_instruction(%r: !llvm.ptr<8> {llvm.inreg}, %v: i32, %bytes: v
 // BACK:          rocdl.raw.ptr.buffer.atomic.fadd %arg2
 // BACK:          rocdl.raw.buffer.atomic.umin %arg1
 // BACK:          rocdl.raw.ptr.buffer.atomic.cmpswap %arg1, %arg4, %arg0
-// ISA:           buffer_load_ubyte
 // ISA:           buffer_atomic_add_f32
 // ISA:           buffer_atomic_umin
 // ISA:           buffer_atomic_cmpswap

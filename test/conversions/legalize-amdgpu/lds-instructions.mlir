@@ -46,3 +46,24 @@ llvm.func @through_a_loop(%p: !llvm.ptr<3>, %count: i32) attributes {rocdl.kerne
 ^done:
   llvm.return
 }
+
+llvm.mlir.global internal @other() {addr_space = 3 : i32, alignment = 8 : i64} : !llvm.array<64 x i32>
+
+// Both loads come before the first store only if LLVM knows that the variables are apart.
+// CHECK-LABEL: variables_stay_apart:
+// CHECK:         ds_{{read2?|load|load_2addr}}_b{{32|64}} v[{{[0-9:]+}}],
+// CHECK-NOT:     ds_{{read|load}}
+// CHECK:         .amdhsa_group_segment_fixed_size 512
+llvm.func @variables_stay_apart(%i: i32, %j: i32) attributes {rocdl.kernel} {
+  %tile = llvm.mlir.addressof @tile : !llvm.ptr<3>
+  %other = llvm.mlir.addressof @other : !llvm.ptr<3>
+  %from = llvm.getelementptr inbounds %tile[%i] : (!llvm.ptr<3>, i32) -> !llvm.ptr<3>, i64
+  %to = llvm.getelementptr inbounds %other[%j] : (!llvm.ptr<3>, i32) -> !llvm.ptr<3>, i64
+  %x = llvm.load %from : !llvm.ptr<3> -> i32
+  llvm.store %x, %to : i32, !llvm.ptr<3>
+  %from_next = llvm.getelementptr inbounds %from[1] : (!llvm.ptr<3>) -> !llvm.ptr<3>, i32
+  %to_next = llvm.getelementptr inbounds %to[1] : (!llvm.ptr<3>) -> !llvm.ptr<3>, i32
+  %y = llvm.load %from_next : !llvm.ptr<3> -> i32
+  llvm.store %y, %to_next : i32, !llvm.ptr<3>
+  llvm.return
+}

@@ -14,7 +14,7 @@ gpu.module @kernels {
   llvm.mlir.global internal @table(7 : i32) {addr_space = 1 : i32} : i32
   memref.global "private" @lowered_later : memref<8xf32, #gpu.address_space<workgroup>>
 
-  llvm.func @keep(%p: !llvm.ptr<3>) {
+  llvm.func @without_lds() {
     llvm.return
   }
 
@@ -34,7 +34,7 @@ gpu.module @kernels {
     %2 = llvm.mlir.addressof @wide : !llvm.ptr<3>
     %3 = llvm.mlir.addressof @tile : !llvm.ptr<3>
     %4 = llvm.mlir.addressof @table : !llvm.ptr<1>
-    llvm.call @keep(%0) : (!llvm.ptr<3>) -> ()
+    llvm.call @without_lds() : () -> ()
     llvm.return
   }
 
@@ -53,7 +53,7 @@ gpu.module @kernels {
     gpu.return
   }
 
-  // From here on, LLVM may allocate LDS as well, so it allocates all of it.
+  // From here on, LLVM may allocate LDS as well, or knows better what overlaps, so it allocates all.
   // CHECK-LABEL: func @uses_lds(
   // CHECK-NOT:     amdgpu-lds-size
   // CHECK-NOT:     llvm.inttoptr
@@ -69,6 +69,12 @@ gpu.module @kernels {
   llvm.func @reaches_a_use() attributes {rocdl.kernel} {
     %0 = llvm.mlir.addressof @tile : !llvm.ptr<3>
     llvm.call @between() : () -> ()
+    llvm.return
+  }
+  llvm.func @picks_a_variable(%which: i1) attributes {rocdl.kernel} {
+    %0 = llvm.mlir.addressof @tile : !llvm.ptr<3>
+    %1 = llvm.mlir.addressof @wide : !llvm.ptr<3>
+    %2 = llvm.select %which, %0, %1 : i1, !llvm.ptr<3>
     llvm.return
   }
   llvm.func @linked_later()
