@@ -42,7 +42,9 @@ class Function:
         magnitude = self.rng.choice((*DIVISORS, top, top - 1, top + 1, self.rng.randrange(2 * top)))
         number = -magnitude if self.rng.random() < 0.25 else magnitude
         # Stock lowering, the reference, reads the sign of an `index` constant at 64 bits only.
-        if self.element == "index" and (number >> 31 & 1 != number >> 63 & 1 or number % 2**32 == 0):
+        if self.element == "index" and (
+            number >> 31 & 1 != number >> 63 & 1 or number % 2**32 == 0
+        ):
             return self.number()
         return number if number % (2 * top) else 1
 
