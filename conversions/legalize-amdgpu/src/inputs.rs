@@ -99,7 +99,7 @@ impl PendingIds {
 fn unpack_id(ir: &Ir, op: Op) {
     let id = Id::read_by(ir, op).expect("the op reads an id");
     let mask = id.mask().expect("the id is packed");
-    let bound = upper_bound(ir, op).min(1 << mask.count_ones());
+    let bound = upper_bound(ir, op).min(id.field_size() as u128);
     let attributes = [id.level as i64, mask.into(), bound as i64];
     let packed = ir.before(op).target(&PACKED_ID, &[], &attributes, Some(op.result(0).ty()));
     ir.replace(op, &[packed.result(0)]);

@@ -103,15 +103,21 @@ impl Id {
         ROCDL_OPS[self.level as usize][self.axis]
     }
 
-    /// Builds the `gpu` op for this id.
+    /// How many values fit its field of the packed register.
+    pub fn field_size(self) -> i64 {
+        1 << self.mask().map_or(32, u32::count_ones)
+    }
+
+    /// Builds the `gpu` op for this id. A bound that says nothing is left out: upstream would prefer it
+    /// to a block size that it learns later, by inlining or outlining.
     pub fn build_gpu_op(self, builder: &Builder, upper_bound: i64) -> Value {
         let context = builder.ir.context();
         let index = Type::of_kind(context, TypeKind::Index);
         let dimension = Attribute::parse(context, &format!("#gpu<dim {}>", AXES[self.axis]));
-        let attributes = [
-            ("dimension", dimension.expect("the gpu dialect is loaded")),
-            ("upper_bound", Attribute::number(index, upper_bound as u128)),
-        ];
+        let mut attributes = vec![("dimension", dimension.expect("the gpu dialect is loaded"))];
+        if upper_bound < self.field_size() {
+            attributes.push(("upper_bound", Attribute::number(index, upper_bound as u128)));
+        }
         builder.build(GPU_OPS[self.level as usize], &[], &attributes, index)
     }
 }
@@ -127,7 +133,7 @@ pub(crate) fn check_packed_id(op: Op) -> Result<(), String> {
         let masks: Vec<_> = masks.map(|mask| format!("{mask:#X}")).collect();
         return Err(format!("'mask' must select one id of the register: {}", masks.join(", ")));
     };
-    let count = 1 << id.mask().unwrap_or_default().count_ones();
+    let count = id.field_size();
     match bound <= count {
         true => Ok(()),
         false => Err(format!("'upper_bound' must be at most {count}, but is {bound}")),

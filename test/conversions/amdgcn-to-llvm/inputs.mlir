@@ -15,6 +15,13 @@ gpu.module @kernels {
     gpu.return %0 : index
   }
 
+  // CHECK-LABEL: func @unbounded_id(
+  // CHECK-NEXT:    gpu.thread_id x{{$}}
+  gpu.func @unbounded_id() -> index {
+    %0 = amdgcn.packed_id {register = "workitem", mask = 0x3FF, upper_bound = 1024} : index
+    gpu.return %0 : index
+  }
+
   // CHECK-LABEL: func @word_id(
   // CHECK-NEXT:    rocdl.workgroup.id.z range <i32, 0, 7>
   llvm.func @word_id() -> i32 {

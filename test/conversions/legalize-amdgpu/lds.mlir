@@ -1,6 +1,8 @@
 // RUN: gpu-opt %s --legalize-amdgpu=chipset=gfx942 -o %t
 // RUN: FileCheck %s < %t
 // RUN: gpu-opt %t --legalize-amdgpu=chipset=gfx942 | diff %t -
+// RUN: gpu-opt %t --convert-gpu-to-rocdl | FileCheck %s --check-prefix=LOWERED
+// LOWERED: llvm.func @with_dynamic() {{.*}}["amdgpu-lds-size", "64"]
 
 gpu.module @kernels {
   llvm.mlir.global internal @bytes() {addr_space = 3 : i32} : !llvm.array<3 x i8>

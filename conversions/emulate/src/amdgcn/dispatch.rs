@@ -117,7 +117,7 @@ fn pack_gpu_ids(builder: &Builder, level: Level) -> Value {
     let fields = Id::all().filter(|id| id.level == level).filter_map(|id| Some((id, id.mask()?)));
     let start = I32::from_bits(builder, if level == Level::Workitem { JUNK.into() } else { 0 });
     builder.finish(fields.fold(start, |register, (id, mask)| {
-        let value: Int<_> = builder.typed(id.build_gpu_op(builder, 1 << mask.count_ones()));
+        let value: Int<_> = builder.typed(id.build_gpu_op(builder, id.field_size()));
         register | value.as_unsigned::<32>() << i128::from(mask.trailing_zeros())
     }))
 }

@@ -54,7 +54,11 @@ impl Offset {
     }
 
     pub fn plus(self, bytes: u32) -> Self {
-        Self { constant: self.constant + bytes, whole: self.whole.filter(|_| bytes == 0), ..self }
+        Self {
+            constant: self.constant.wrapping_add(bytes),
+            whole: self.whole.filter(|_| bytes == 0),
+            ..self
+        }
     }
 
     /// `access` at this offset. What the field cannot hold is a multiple of its size.
