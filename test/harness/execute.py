@@ -20,6 +20,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from harness.execution import inputs
@@ -59,10 +60,11 @@ def listed_cases(source: str, signatures: dict[str, Signature], index_width: int
     return cases
 
 
-def sampled_cases(original: Program, count: int, seed: int) -> Cases:
+def sampled_cases(original: Program, only: str, count: int, seed: int) -> Cases:
     calls = {
         name: inputs.sample(signature.argument_lanes, count, random.Random(f"{seed} {name}"))
         for name, signature in original.signatures.items()
+        if re.fullmatch(only, name)
     }
     cases: Cases = {}
     for name, results in original.call(calls, poison_is_undefined=True).items():
@@ -109,6 +111,8 @@ def parse_command_line() -> tuple[argparse.Namespace, list[str]]:
     cli.add_argument("--ulps", type=int, default=0, help="how far compared floats may differ")
     cli.add_argument("--index-width", type=int, help="default: each that the file allows")
     cli.add_argument("--reference", default="", help="gpu-opt flags that make the original run")
+    cli.add_argument("--original", help="compare with this file and not with the input")
+    cli.add_argument("--only", default=".*", help="compare the functions that match this pattern")
     cli.add_argument("--then", help="more flags; the result is checked without and with them")
     words = sys.argv[1:]
     split = words.index("--") if "--" in words else len(words)
@@ -133,16 +137,18 @@ def main() -> None:
     options, flags = parse_command_line()
     with open(0 if options.file == "-" else options.file) as file:
         source = file.read()
-    reference = source
+    reference = Path(options.original).read_text() if options.original else source
     if options.reference:
-        reference = run_tool(["gpu-opt", *shlex.split(options.reference)], source)
+        reference = run_tool(["gpu-opt", *shlex.split(options.reference)], reference)
     outputs = transformed(source, flags, options.then)
     calls, wrong = 0, list[str]()
     for width in [options.index_width] if options.index_width else index_widths(source):
         programs = {how: Program(output, width) for output, how in outputs.items()}
         cases = listed_cases(source, next(iter(programs.values())).signatures, width)
         if options.compare:
-            sampled = sampled_cases(Program(reference, width), options.cases, options.seed)
+            sampled = sampled_cases(
+                Program(reference, width), options.only, options.cases, options.seed
+            )
             for name, each in sampled.items():
                 cases.setdefault(name, []).extend(each)
         for how, program in programs.items():

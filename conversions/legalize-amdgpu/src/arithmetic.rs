@@ -10,7 +10,6 @@ pub mod float;
 mod flow;
 mod operand;
 mod queue;
-pub mod reciprocal;
 mod site;
 
 pub use affine::lower_affine_ops;

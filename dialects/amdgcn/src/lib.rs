@@ -9,6 +9,7 @@ pub mod intrinsics;
 mod lds;
 pub mod passthrough;
 mod pointer;
+pub mod reciprocal;
 mod shorthand;
 mod target;
 

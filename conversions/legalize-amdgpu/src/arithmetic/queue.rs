@@ -3,8 +3,8 @@
 use super::division::{Problem, Rounding, expand};
 use super::flow::Flow;
 use super::operand::Range;
-use super::reciprocal::Wanted;
 use super::site::{Site, Steps};
+use gpu_opt_amdgcn::reciprocal::Wanted;
 use gpu_opt_ir::{Inst, Ir};
 use gpu_opt_mlir::{Block, Op, Type, Value};
 use gpu_opt_semantics::{Flags, Opcode, Term};

@@ -1,7 +1,7 @@
 //! The domain in which one division is built.
 
 use super::flow::Flow;
-use super::reciprocal::{Method, Wanted};
+use gpu_opt_amdgcn::reciprocal::{Method, Wanted};
 use gpu_opt_ir::Builder;
 use gpu_opt_mlir::{Block, Op, Value};
 use gpu_opt_semantics::{Domain, Flags, Int, OpDef, Opcode, Scalar, Term, TermKind, Typed};

@@ -3,8 +3,8 @@
 use super::unsigned::FAST_FACTOR_BITS;
 use super::{Division, Operand, Pair, Rounding, WORD_MAX, resized};
 use crate::arithmetic::operand::Range;
-use crate::arithmetic::reciprocal::{Method, signed_float_above, signed_float_quotient};
 use crate::arithmetic::site::{Number, Step};
+use gpu_opt_amdgcn::reciprocal::{Method, signed_float_above, signed_float_quotient};
 use gpu_opt_expansions::floored_by_positive;
 use gpu_opt_expansions::{Magic, SignedMagic, apply_sign, exact_quotient, sign_of};
 use gpu_opt_semantics::{Flags, Int, Opcode, Scalar, Typed};

@@ -2,8 +2,8 @@
 
 use super::{Division, Operand, Pair, Rounding, WORD_MAX, resized};
 use crate::arithmetic::operand::Range;
-use crate::arithmetic::reciprocal::{Method, inverse64, shortfall};
 use crate::arithmetic::site::{Number, Step};
+use gpu_opt_amdgcn::reciprocal::{Method, inverse64, shortfall};
 use gpu_opt_amdgcn::{fence, high_word, mul_hi};
 use gpu_opt_expansions::{Magic, exact_quotient, mul_high};
 use gpu_opt_semantics::{Flags, I64, Opcode, Scalar, Typed, mask};

@@ -3,7 +3,7 @@
 //! The bounds here hold whichever neighbour of the true reciprocal `rcp` gives. For a divisor of 0
 //! the results are poison, and nothing traps.
 
-use gpu_opt_amdgcn::{fence, high_word, mul_hi, rcp};
+use crate::{fence, high_word, mul_hi, rcp};
 use gpu_opt_expansions::{DivRem, mul_high};
 use gpu_opt_semantics::{Domain, F32, I32, I64, Integer, Term, Typed};
 
