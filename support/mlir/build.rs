@@ -1,13 +1,11 @@
 //! Compiles the C++ bridge against the LLVM that `mlir-sys` links.
 
-use anyhow::{Context, Result, ensure};
-use std::{env, fs, path::Path, path::PathBuf, process::Command};
-
-const PREFIX: &str = "MLIR_SYS_220_PREFIX";
+use anyhow::Result;
+use gpu_opt_llvm_config::llvm_config;
+use std::{env, fs, path::Path, path::PathBuf};
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=bridge");
-    println!("cargo::rerun-if-env-changed={PREFIX}");
     println!("cargo::rerun-if-env-changed=MLIR_SYS_LINK_SHARED");
 
     let mut bridge = cc::Build::new();
@@ -68,17 +66,4 @@ fn files_in(directory: &Path) -> Result<Vec<PathBuf>> {
         fs::read_dir(directory)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.sort();
     Ok(paths)
-}
-
-fn llvm_config(query: &str) -> Result<String> {
-    let bin = env::var_os(PREFIX).map(|prefix| Path::new(&prefix).join("bin")).unwrap_or_default();
-    let output = Command::new(bin.join("llvm-config")).args(query.split(' ')).output();
-    let output = output.with_context(|| {
-        format!(
-            "llvm-config was not found: install LLVM and MLIR 22 (Debian: libmlir-22-dev and \
-             llvm-22-dev) and set {PREFIX} to their prefix, such as /usr/lib/llvm-22"
-        )
-    })?;
-    ensure!(output.status.success(), "`llvm-config {query}` failed");
-    Ok(String::from_utf8(output.stdout)?.trim().to_owned())
 }
