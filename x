@@ -2,26 +2,34 @@
 # The one entry point. Each command first installs what it is missing.
 set -euo pipefail
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}
+root=$(cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")" && pwd)
+CARGO_TARGET_DIR=$(realpath --canonicalize-missing "${CARGO_TARGET_DIR:-$root/target}")
+export CARGO_TARGET_DIR
+dist=$CARGO_TARGET_DIR/dist
 # shellcheck source=scripts/toolchain.sh
 source "$root/scripts/toolchain.sh"
+# shellcheck source=scripts/tally.sh
+source "$root/scripts/tally.sh"
 
 usage() {
   cat >&2 <<'TEXT'
 usage: ./x run ARGS      build gpu-opt and run it
-       ./x test          format check, linters, unit tests, lit suite, proofs
+       ./x test          format check, linters, unit tests, lit suite, proofs, embedding
        ./x bench [NAME]  every published figure, beside its peer
-       ./x build         release products in target/dist/
+       ./x build         release products in target/dist/, and an archive of them
        ./x lint          format check and linters only
        ./x lit [PATH]    the lit suite only, or a part of it
+       ./x embedding     the tests that install the products and build hosts on them
        ./x exec COMMAND  run a command, such as cargo, with the toolchain set up
 TEXT
   exit 1
 }
 
+# Naming the workspace keeps the features of dependencies, and so their builds, the same throughout.
 # Cargo finds .cargo/config.toml from the working directory, and `run` must keep the user's.
-cargo_here() { (cd "$root" && cargo "$@"); }
+build() { (cd "$root" && cargo build --workspace "$@" >&2); }
+
+release() { build --release "$@"; }
 
 lint() {
   use_rust_linters
@@ -30,39 +38,64 @@ lint() {
   ruff format --check .
   ruff check .
   mypy
-  shellcheck --external-sources x .ci/run scripts/*.sh
+  shellcheck --external-sources x .ci/run scripts/*.sh cmake/llvm-config.in
 }
 
 lit_suite() {
-  cargo build --workspace
-  lit --verbose --param "build=$CARGO_TARGET_DIR/debug" "${@:-test}"
+  build
+  lit --verbose --param "build=$CARGO_TARGET_DIR/debug" "$@"
+}
+
+package() {
+  use_programs cmake
+  release
+  local version
+  version=$(cargo pkgid gpu-opt)
+  version=${version##*[#@]}
+  cmake -D "BUILD=$CARGO_TARGET_DIR/release" -D "PREFIX=$dist" -D "VERSION=$version" \
+    -D "Z3=$(command -v z3)" -P cmake/install.cmake
+  tar --create --directory "$CARGO_TARGET_DIR" --transform "s/^dist/gpu-opt-$version/" dist |
+    gzip --fast >"$CARGO_TARGET_DIR/gpu-opt.tar.gz"
+  say "built $dist and $CARGO_TARGET_DIR/gpu-opt.tar.gz"
+}
+
+embedding_suite() {
+  use_programs ccache git make valgrind
+  lit --verbose --param "dist=$dist" test/embedding "$@"
 }
 
 command=${1:-}
-[[ $command =~ ^(run|test|bench|build|lint|lit|exec)$ ]] || usage
+[[ $command =~ ^(run|test|bench|build|lint|lit|embedding|exec)$ ]] || usage
 shift
 use_rust
 use_llvm
 if [[ $command == run ]]; then
-  # Naming the workspace keeps the features of dependencies, and so their builds, the same throughout.
-  cargo_here build --release --workspace --bin gpu-opt >&2
+  release --bin gpu-opt
   exec "$CARGO_TARGET_DIR/release/gpu-opt" "$@"
 fi
-[[ $command == build ]] || use_python_tools
+use_python_tools
 [[ $command == exec ]] && exec "$@"
 
 cd "$root"
 case $command in
   lint) lint ;;
-  lit) lit_suite "$@" ;;
+  lit) lit_suite "${@:-test}" ;;
+  build) package ;;
+  embedding)
+    package
+    embedding_suite "$@"
+    ;;
   bench)
-    cargo build --release --workspace --bins >&2
+    release --bins
     cd test
     PATH=$CARGO_TARGET_DIR/release:$PATH exec python -m bench "$@"
     ;;
   test)
-    lint
-    cargo test --workspace
-    lit_suite
+    step lint
+    step cargo test --workspace --no-fail-fast
+    step package
+    step lit_suite --param "dist=$dist" test
+    step embedding_suite
+    report_tally
     ;;
 esac
