@@ -2,7 +2,7 @@
 
 use crate::{CALLS, State, direct_access::Redirection, inputs};
 use gpu_opt_amdgcn::{APERTURE, Cast, Features, Pointers, Segment, TO_FLAT, Target};
-use gpu_opt_amdgcn::{passthrough, space, space_of};
+use gpu_opt_amdgcn::{memref_space, passthrough, space, space_of};
 use gpu_opt_ir::{Builder, Ir, Legalization};
 use gpu_opt_mlir::{Attribute, Op, Value};
 use gpu_opt_semantics::{I32, I64, Scalar, Typed};
@@ -11,8 +11,17 @@ pub static TABLE: &[Legalization<State>] = &[
     Legalization {
         name: "address_space_cast",
         roots: &["llvm.addrspacecast", CALLS[0], CALLS[1]],
-        is_illegal: |_, ir, op| Cast::decode(ir, op).is_some_and(|cast| !keeps_its_bits(cast)),
+        is_illegal: |_, ir, op| {
+            Cast::decode(ir, op).is_some_and(|cast| !keeps_its_bits(cast.from, cast.to))
+        },
         rewrite: rewrite_cast,
+    },
+    // A memref has no pointer to rewrite yet, but one that cannot be cast is reported where it is.
+    Legalization {
+        name: "memory_space_cast",
+        roots: &["memref.memory_space_cast"],
+        is_illegal: |state, _, op| check_memref_cast(state.target, op).is_err(),
+        rewrite: |state, _, op| check_memref_cast(state.target, op),
     },
     Legalization {
         name: "segment_test",
@@ -31,8 +40,27 @@ fn is_64_bit(space: u32) -> bool {
 }
 
 /// Whether there is nothing to compute. LLVM has passes of its own for the spaces of buffers.
-fn keeps_its_bits(Cast { from, to, .. }: Cast) -> bool {
+fn keeps_its_bits(from: u32, to: u32) -> bool {
     is_64_bit(from) && is_64_bit(to) || from.max(to) > space::CONSTANT_32BIT
+}
+
+/// Whether a cast that changes bits has a meaning on `target`.
+fn check_cast(target: Target, from: u32, to: u32) -> Result<(), String> {
+    use space::{CONSTANT_32BIT, FLAT, LOCAL, PRIVATE};
+    match (from, to) {
+        (LOCAL | PRIVATE, FLAT) | (FLAT, LOCAL | PRIVATE) => require_flat(target),
+        (CONSTANT_32BIT, other) | (other, CONSTANT_32BIT) if is_64_bit(other) => Ok(()),
+        _ => Err(format!("a cast from address space {from} to {to} has no meaning")),
+    }
+}
+
+fn check_memref_cast(target: Target, op: Op) -> Result<(), String> {
+    match (memref_space(op.operand(0).ty()), memref_space(op.result(0).ty())) {
+        (Some(from), Some(to)) if from != to && !keeps_its_bits(from, to) => {
+            check_cast(target, from, to)
+        }
+        _ => Ok(()),
+    }
 }
 
 fn require_flat(target: Target) -> Result<(), String> {
@@ -81,16 +109,17 @@ impl ApertureSource {
 
 fn rewrite_cast(state: &State, ir: &Ir, op: Op) -> Result<(), String> {
     let cast = Cast::decode(ir, op).expect("the op is a cast");
+    check_cast(state.target, cast.from, cast.to)?;
     let (builder, result) = (ir.before(op).with_lanes(None), op.result(0).ty());
     let each_lane = |convert: &dyn Fn(Pointers, Value) -> Value| {
         builder.per_lane(&[cast.source], result, |lane, values| convert(Pointers(lane), values[0]))
     };
     let value = match (cast.from, cast.to, Segment::of(cast.source.ty()), Segment::of(result)) {
         (_, space::FLAT, Some(segment), _) => {
-            return rewrite_to_flat(state.target, builder, op, cast, segment);
+            rewrite_to_flat(state.target, builder, op, cast, segment);
+            return Ok(());
         }
         (space::FLAT, _, _, Some(segment)) => {
-            require_flat(state.target)?;
             let nonnull = cast.nonnull || is_never_null(ir, cast.source);
             origin_in_segment(ir, cast.source)
                 .filter(|origin| origin.ty() == result)
@@ -98,18 +127,15 @@ fn rewrite_cast(state: &State, ir: &Ir, op: Op) -> Result<(), String> {
                     each_lane(&|on, flat| on.flat_to_segment(flat, segment, nonnull))
                 })
         }
-        (from, space::CONSTANT_32BIT, ..) if is_64_bit(from) => {
+        (_, space::CONSTANT_32BIT, ..) => {
             each_lane(&|on, wide| on.pointer(on.address::<I64<_>>(wide).low(), cast.to))
         }
-        (space::CONSTANT_32BIT, to, ..) if is_64_bit(to) => {
+        (_, to, ..) => {
             let high = passthrough::high_bits(ir.function().op)?;
             each_lane(&|on, narrow| {
                 let high = I32::from_bits(on.0, high.into());
                 on.pointer(I64::from_halves(high, on.address(narrow)), to)
             })
-        }
-        (from, to, ..) => {
-            return Err(format!("a cast from address space {from} to {to} has no meaning"));
         }
     };
     ir.replace(op, &[value]);
@@ -118,14 +144,7 @@ fn rewrite_cast(state: &State, ir: &Ir, op: Op) -> Result<(), String> {
 
 /// Accesses go straight to the segment. What else uses the flat pointer gets integer arithmetic,
 /// unless LLVM might yet trace it to an access, after inlining or through a loop.
-fn rewrite_to_flat(
-    target: Target,
-    builder: Builder,
-    op: Op,
-    cast: Cast,
-    segment: Segment,
-) -> Result<(), String> {
-    require_flat(target)?;
+fn rewrite_to_flat(target: Target, builder: Builder, op: Op, cast: Cast, segment: Segment) {
     let (ir, result) = (builder.ir, op.result(0));
     let redirection = Redirection::apply(ir, result, cast.source);
     // Outside a kernel, `llc` 22 takes the offset among the implicit arguments for an address.
@@ -146,7 +165,6 @@ fn rewrite_to_flat(
     };
     ir.replace(op, &[flat]);
     redirection.sweep(ir, flat);
-    Ok(())
 }
 
 /// The segment pointer that `flat` was cast from.

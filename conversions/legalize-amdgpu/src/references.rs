@@ -1,7 +1,7 @@
 //! Which symbols of a module refer to which, and which of them need LDS.
 
-use gpu_opt_amdgcn::{LdsVariable, passthrough, space};
-use gpu_opt_mlir::{Attribute, Op, Trait, Type, TypeKind, Walk};
+use gpu_opt_amdgcn::{LdsVariable, memref_space, passthrough, space};
+use gpu_opt_mlir::{Attribute, Op, Trait, Walk};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Declared functions that are known to use no LDS: intrinsics, and the device library's mathematics
@@ -91,7 +91,7 @@ impl Body {
                 return;
             }
             "memref.get_global" | "memref.alloc" => {
-                self.has_other_lds |= is_in(op.result(0).ty(), "workgroup", space::LOCAL);
+                self.has_other_lds |= memref_space(op.result(0).ty()) == Some(space::LOCAL);
                 return;
             }
             _ => return,
@@ -106,16 +106,10 @@ impl Body {
     }
 }
 
-/// Whether `ty` is a memref in the memory space with this name or number.
-fn is_in(ty: Type, name: &str, number: u32) -> bool {
-    let endings = [format!("space<{name}>>"), format!(", {number}>"), format!(", {number} : i32>")];
-    ty.kind() == TypeKind::MemRef && endings.iter().any(|ending| ty.to_string().ends_with(ending))
-}
-
 /// Whether `function` is a `gpu.func` with work-group or private memory among its block arguments.
 fn has_attributions(function: Op) -> bool {
     let workgroup = function.attribute("workgroup_attributions").and_then(Attribute::as_integer);
     let last = function.body().and_then(|body| body.arguments().next_back());
     workgroup.is_some_and(|count| count > 0)
-        || last.is_some_and(|last| is_in(last.ty(), "private", space::PRIVATE))
+        || last.is_some_and(|last| memref_space(last.ty()) == Some(space::PRIVATE))
 }

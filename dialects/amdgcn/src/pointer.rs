@@ -22,6 +22,22 @@ pub fn space_of(ty: Type) -> Option<u32> {
     if let TypeKind::Pointer(space) = ty.element().kind() { Some(space) } else { None }
 }
 
+/// The address space that upstream lowers a ranked memref to; `None` for a space of another dialect.
+pub fn memref_space(ty: Type) -> Option<u32> {
+    // The bridge has no accessor for the space, which is printed last.
+    let text = (ty.kind() == TypeKind::MemRef).then(|| ty.to_string())?;
+    let Some((_, last)) = text.strip_suffix('>')?.rsplit_once(", ") else {
+        return Some(space::FLAT);
+    };
+    match last {
+        "#gpu.address_space<global>" => Some(space::GLOBAL),
+        "#gpu.address_space<workgroup>" => Some(space::LOCAL),
+        "#gpu.address_space<private>" => Some(space::PRIVATE),
+        _ if last.ends_with('>') && !text.contains('#') => Some(space::FLAT),
+        _ => last.split(" : ").next()?.parse().ok(),
+    }
+}
+
 /// The operands of `op` that are addresses which it reads or writes.
 pub fn address_operands(op: Op) -> &'static [usize] {
     match op.name().as_str() {

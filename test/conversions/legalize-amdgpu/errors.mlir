@@ -10,6 +10,15 @@ llvm.func @meaningless(%local: !llvm.ptr<3>, %region: !llvm.ptr<2>) {
   llvm.return
 }
 
+func.func @memrefs(%m: memref<4xf32, strided<[1], offset: 3>, #gpu.address_space<workgroup>>, %other: memref<4xf32, "own">) {
+  // expected-error @below {{'memref.memory_space_cast' op cannot be legalized: a cast from address space 3 to 1}}
+  %0 = memref.memory_space_cast %m : memref<4xf32, strided<[1], offset: 3>, #gpu.address_space<workgroup>> to memref<4xf32, strided<[1], offset: 3>, 1>
+  %1 = memref.memory_space_cast %m : memref<4xf32, strided<[1], offset: 3>, #gpu.address_space<workgroup>> to memref<4xf32, strided<[1], offset: 3>>
+  %2 = memref.memory_space_cast %m : memref<4xf32, strided<[1], offset: 3>, #gpu.address_space<workgroup>> to memref<4xf32, strided<[1], offset: 3>, 3>
+  %3 = memref.memory_space_cast %other : memref<4xf32, "own"> to memref<4xf32, 2>
+  return
+}
+
 llvm.func @high_bits(%p: !llvm.ptr<6>) attributes {passthrough = [["amdgpu-32bit-address-high-bits", "top"]]} {
   // expected-error @below {{"amdgpu-32bit-address-high-bits" must be a 32-bit number, not "top"}}
   %0 = llvm.addrspacecast %p : !llvm.ptr<6> to !llvm.ptr<4>
@@ -19,6 +28,11 @@ llvm.func @high_bits(%p: !llvm.ptr<6>) attributes {passthrough = [["amdgpu-32bit
 // -----
 
 gpu.module @kernels [#rocdl.target<chip = "gfx900">, #rocdl.target<chip = "tahiti">] {
+  func.func @flat_memref(%m: memref<4xf32, 5>) {
+    // expected-error @below {{has no flat address space}}
+    %0 = memref.memory_space_cast %m : memref<4xf32, 5> to memref<4xf32>
+    return
+  }
   llvm.func @flat(%local: !llvm.ptr<3>, %flat: !llvm.ptr) {
     // expected-error @below {{gfx600 (tahiti) has no flat address space}}
     %0 = llvm.addrspacecast %local : !llvm.ptr<3> to !llvm.ptr
