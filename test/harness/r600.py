@@ -38,10 +38,14 @@ def sources() -> dict[str, str]:
     return {path.stem: path.read_text() for path in paths}
 
 
+def functions(text: str) -> dict[str, str]:
+    """The code of each function in some assembly."""
+    return dict(re.findall(r"^(\w+):\s+; @\1$(.*?)^\.Lfunc_end", text, re.MULTILINE | re.DOTALL))
+
+
 def assembly(source: str, chip: str) -> dict[str, str]:
-    """The code of each function."""
-    text = run("llc", "-mtriple=r600", f"-mcpu={chip}", text=llvm_ir(source), timeout=LLC_SECONDS)
-    return dict(re.findall(r"^(\w+): +; @\1$(.*?)^\.Lfunc_end", text, re.MULTILINE | re.DOTALL))
+    llc = ("llc", "-mtriple=r600", f"-mcpu={chip}")
+    return functions(run(*llc, text=llvm_ir(source), timeout=LLC_SECONDS))
 
 
 def instructions(code: str) -> list[str]:

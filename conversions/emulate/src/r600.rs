@@ -7,7 +7,9 @@
 use gpu_opt_ir::{Builder, Flavor, Ir, PassRun};
 use gpu_opt_mlir::{Attribute, Block, NewOp, Op, Outcome, Type, Value};
 use gpu_opt_r600::{BUFFER_BYTES, Dispatch, EXPORT, IMPLICIT_ARGUMENTS_INTRINSIC, Pointers};
-use gpu_opt_r600::{REGISTER_LOAD, REGISTER_STORE, ShaderCall, TEXTURE_KIND, space, space_of};
+use gpu_opt_r600::{
+    REGISTER_LOAD, REGISTER_STORE, ShaderCall, TEXTURE_KIND, space, space_of, word_array,
+};
 use gpu_opt_r600_to_llvm::{Lowering, all_ops, definition_of};
 use gpu_opt_semantics::{F32, I32, I64, Scalar, Typed};
 use std::sync::{Mutex, PoisonError};
@@ -173,7 +175,7 @@ fn define(module: Block, user: Op, Global { name, words, ones }: Global) {
     if module.ops().any(|op| op.symbol() == Some(name)) {
         return;
     }
-    let context = user.context();
+    let (context, location) = (user.context(), module.parent().unwrap_or(user).location());
     let parsed = |text: &str| Attribute::parse(context, text).expect("it is an attribute");
     let value = match ones {
         0 => "#llvm.zero".to_owned(),
@@ -184,12 +186,11 @@ fn define(module: Block, user: Op, Global { name, words, ones }: Global) {
     };
     let attributes = [
         ("sym_name", Attribute::string(context, name)),
-        ("global_type", parsed(&format!("!llvm.array<{words} x i32>"))),
+        ("global_type", Attribute::of_type(word_array(context, words.into()))),
         ("linkage", parsed("#llvm.linkage<weak>")),
         ("alignment", Attribute::integer(context, 64, 16)),
         ("value", parsed(&value)),
     ];
     let global = NewOp::named(context.op_name("llvm.mlir.global").expect("the dialect is loaded"));
-    module
-        .insert(module.first(), global.attributes(&attributes).regions(1).create(user.location()));
+    module.insert(module.first(), global.attributes(&attributes).regions(1).create(location));
 }

@@ -33,6 +33,7 @@ pub static TABLE: &[Row] = &[
     combine!("select_of_same_select", &["arith.select", "llvm.select"], reselection, reselect),
     combine!("extract_from_assembled", &EXTRACTS, extracted, extract),
     combine!("insert_into_assembled", &INSERTS, insertion, insert),
+    crate::memory::SPREAD_SHORT_ARRAY,
 ];
 
 fn with_opcode(ir: &Ir, value: Value, opcode: Opcode) -> Option<Inst> {

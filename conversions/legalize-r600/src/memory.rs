@@ -9,9 +9,11 @@ mod frame;
 mod global;
 mod pieces;
 mod private;
+mod spread;
 mod transfer;
 
 pub use frame::CyclicBlocks;
+pub use spread::ROW as SPREAD_SHORT_ARRAY;
 
 use crate::{NO_MATCH, Row, assembled::lane_count, inst_of};
 use address::Place;

@@ -4,7 +4,7 @@ use crate::{Site, definition_of};
 use gpu_opt_ir::{Builder, Ir, attribute_values};
 use gpu_opt_mlir::Value;
 use gpu_opt_r600::{CND, CND_INT, Condition, MUL_U24, SET, SET_DX10, SET_INT};
-use gpu_opt_semantics::{Bool, Domain, F32, Flags, I32, Opcode, Scalar, Term, Typed};
+use gpu_opt_semantics::{Domain, Flags, FloatPredicate, Opcode, Scalar, Term};
 
 /// A builder in which the meaning of an op is upstream ops only.
 struct Upstream<'a>(Builder<'a>);
@@ -24,9 +24,11 @@ pub fn lower(Site { op, definition, attributes, builder }: &Site) -> Value {
     // `llc` adds the `set` before a `cnd` itself, and finds minima and maxima only without it.
     if [&CND, &CND_INT].contains(definition)
         && attributes[0] == Condition::Eq as i64
-        && is_comparison(builder.ir, operands[0], 1)
+        && let Some((predicate, compared)) = comparison(builder.ir, operands[0])
     {
-        let operands = [comparison(builder, operands[0]).term(), terms[2], terms[1]];
+        let compared = compared.map(|value| builder.term(value));
+        let holds = builder.apply(predicate, Flags::NONE, Scalar::BOOL, &compared);
+        let operands = [holds, terms[2], terms[1]];
         return builder.value(builder.apply(Opcode::Select, Flags::NONE, terms[1].ty, &operands));
     }
     let meaning = definition.meaning.expect("the op is pure");
@@ -38,34 +40,27 @@ pub fn mul_u24(builder: &Builder, factors: &[Value]) -> Value {
     builder.intrinsic("llvm.amdgcn.mul.u24", factors, Some(builder.ty(Scalar::I32))).result(0)
 }
 
-/// Whether `value` comes from a `set`, or from an `and` or `or` of such masks `depth` deep.
-fn is_comparison(ir: &Ir, value: Value, depth: u32) -> bool {
-    match ir.inst(value) {
-        Some(inst) if depth > 0 && matches!(inst.opcode, Opcode::And | Opcode::Or) => {
-            inst.operands().iter().all(|&mask| is_comparison(ir, mask, depth - 1))
-        }
-        _ => value
-            .defining_op()
-            .and_then(|op| definition_of(ir, op))
-            .is_some_and(|definition| [&SET, &SET_DX10, &SET_INT].contains(&definition)),
+/// The comparison that holds where `value` is not zero, with its operands.
+fn comparison(ir: &Ir, value: Value) -> Option<(Opcode, [Value; 2])> {
+    use {FloatPredicate::*, Opcode::FCmp};
+    let Some(joined) = ir.inst(value) else { return set(ir, value) };
+    let &[first, second] = joined.operands() else { return None };
+    let ((predicate, [a, b]), (other, [c, d])) = (set(ir, first)?, set(ir, second)?);
+    match (joined.opcode, Some(predicate).filter(|&predicate| predicate == other)?) {
+        (Opcode::Or, FCmp(Ogt)) if (a, b) == (d, c) => Some((FCmp(One), [a, b])),
+        (Opcode::And, FCmp(Oeq)) if (a, c) == (b, d) => Some((FCmp(Ord), [a, c])),
+        (Opcode::Or, FCmp(Une)) if (a, c) == (b, d) => Some((FCmp(Uno), [a, c])),
+        _ => None,
     }
 }
 
-/// Whether a value for which [`is_comparison`] holds is not zero.
-fn comparison<'d, 'a>(builder: &'d Builder<'a>, value: Value) -> Bool<'d, Builder<'a>> {
-    let op = value.defining_op().expect("a comparison is an op");
-    let (a, b) = (op.operand(0), op.operand(1));
-    let Some(definition) = definition_of(builder.ir, op) else {
-        let opcode = builder.ir.inst(value).expect("it joins two masks").opcode;
-        return comparison(builder, a).binary(opcode, Flags::NONE, comparison(builder, b));
-    };
+fn set(ir: &Ir, value: Value) -> Option<(Opcode, [Value; 2])> {
+    let op = value.defining_op()?;
+    let definition = definition_of(ir, op).filter(|op| [&SET, &SET_DX10, &SET_INT].contains(op))?;
     let condition = attribute_values(definition, op)[0] as usize;
-    match *definition == SET_INT {
-        true => builder
-            .typed::<I32<_>>(a)
-            .compare(Condition::INT[condition], builder.typed::<I32<_>>(b)),
-        false => builder
-            .typed::<F32<_>>(a)
-            .compare(Condition::FLOAT[condition], builder.typed::<F32<_>>(b)),
-    }
+    let predicate = match *definition == SET_INT {
+        true => Opcode::ICmp(Condition::INT[condition]),
+        false => Opcode::FCmp(Condition::FLOAT[condition]),
+    };
+    Some((predicate, [op.operand(0), op.operand(1)]))
 }

@@ -4,14 +4,17 @@
 //! the integer with the same bits too, where a float comparison chooses it.
 
 use crate::alu::mul_u24;
-use gpu_opt_ir::{Builder, Def, Ir};
+use gpu_opt_ir::{Builder, Def, Ir, RocdlTarget};
 use gpu_opt_mlir::{Op, Value};
 use gpu_opt_semantics::{Flags, Opcode, Scalar};
 
 const SIGN: u128 = 1 << 31;
 
-/// Makes each such constant at run time, in two instructions.
+/// Makes each such constant at run time, in two instructions, unless the code is another vendor's.
 pub fn protect(ir: &Ir) {
+    if RocdlTarget::all_around(ir.function().op).is_none() {
+        return;
+    }
     for op in ir.ops() {
         for (position, operand) in op.operands().enumerate() {
             let lanes = signed_lanes(ir, operand);

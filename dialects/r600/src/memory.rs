@@ -1,7 +1,7 @@
 //! Global stores, private memory and constant buffers.
 
 use crate::{integer, integer_or, operand};
-use gpu_opt_mlir::{Type, TypeKind};
+use gpu_opt_mlir::{Context, Type, TypeKind};
 use gpu_opt_semantics::{AttributeDef, AttributeKind, Constraint, Effects, OpDef, Scalar};
 
 /// The address spaces.
@@ -18,6 +18,11 @@ pub mod space {
 /// The address space of an LLVM pointer type.
 pub fn space_of(pointer: Type) -> Option<u32> {
     if let TypeKind::Pointer(space) = pointer.kind() { Some(space) } else { None }
+}
+
+/// `!llvm.array<length x i32>`.
+pub fn word_array(context: Context, length: u64) -> Type {
+    Type::parse(context, &format!("!llvm.array<{length} x i32>")).expect("it is a type")
 }
 
 /// The registers below this address are reserved.

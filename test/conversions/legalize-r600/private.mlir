@@ -98,6 +98,38 @@ func.func @extended(%word: i32, %i: i2) -> (i32, i32, i32) {
   return %signed, %unsigned, %wide : i32, i32, i32
 }
 
+// CHECK-LABEL: func @short_array(
+// CHECK:         r600.frame_object {address = 8 : i64, size = 8 : i64}
+// CHECK-NOT:     llvm.freeze
+// CHECK-NOT:     r600.bfe_u
+func.func @short_array(%a: i8, %b: i8, %c: i8, %i: i1, %j: i1) -> i8 {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %bytes = llvm.alloca %one x !llvm.array<2 x i8> : (i32) -> !private
+  %second = llvm.getelementptr %bytes[1] : (!private) -> !private, i8
+  llvm.store %a, %bytes : i8, !private
+  llvm.store %b, %second : i8, !private
+  %written = llvm.zext %i : i1 to i32
+  %to = llvm.getelementptr %bytes[0, %written] : (!private, i32) -> !private, !llvm.array<2 x i8>
+  llvm.store %c, %to : i8, !private
+  %read = llvm.zext %j : i1 to i32
+  %from = llvm.getelementptr %bytes[%read] : (!private, i32) -> !private, i8
+  %r = llvm.load %from : !private -> i8
+  return %r : i8
+}
+
+// One store spans both elements, so they must stay together.
+// CHECK-LABEL: func @short_array_as_a_whole(
+// CHECK:         r600.frame_object {address = 8 : i64, size = 4 : i64}
+func.func @short_array_as_a_whole(%both: i16, %j: i1) -> i8 {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %bytes = llvm.alloca %one x !llvm.array<2 x i8> {alignment = 2} : (i32) -> !private
+  llvm.store %both, %bytes : i16, !private
+  %read = llvm.zext %j : i1 to i32
+  %from = llvm.getelementptr %bytes[%read] : (!private, i32) -> !private, i8
+  %r = llvm.load %from : !private -> i8
+  return %r : i8
+}
+
 // CHECK-LABEL: func @aggregate(
 // CHECK-NOT:     llvm.store
 // CHECK-NOT:     llvm.load

@@ -2,16 +2,21 @@
 // DEFINE: %{llc} = timeout 60 llc -mtriple=r600
 // RUN: gpu-opt %s --legalize-r600 --convert-r600-to-llvm | mlir-translate --mlir-to-llvmir -o %t.ll
 // RUN: %{llc} -mcpu=redwood < %t.ll | FileCheck %s
-// RUN: %{llc} -mcpu=cayman < %t.ll | FileCheck %s
+// RUN: %{llc} -mcpu=cayman < %t.ll > %t.s && FileCheck %s < %t.s
+// RUN: %python %S/Inputs/cayman.py %s < %t.s
 
 !out = !llvm.ptr<1>
 !vec = vector<4xf32>
 
-// Alone, `llc` never ends on this.
+// Alone, `llc` never ends on this. The model's registers start as 0xDEADBEEF.
 // CHECK-LABEL: private_byte:
 // CHECK:         MSKOR
 // CHECK:         MOVA_INT
 // CHECK:         MOV {{.*}}T(0 + AR.x).X+, T
+// run: @private_byte(0, 0, 0x42) == 0x42
+// run: @private_byte(37, 37, 0x180) == 0x80
+// run: @private_byte(63, 63, 7) == 7
+// run: @private_byte(5, 4, 0x42) == 0xEF
 llvm.func amdgpu_kernelcc @private_byte(%out: !out, %i: i32, %j: i32, %x: i8) {
   %one = llvm.mlir.constant(1 : i32) : i32
   %bytes = llvm.alloca %one x !llvm.array<64 x i8> : (i32) -> !llvm.ptr<5>
@@ -28,6 +33,10 @@ llvm.func amdgpu_kernelcc @private_byte(%out: !out, %i: i32, %j: i32, %x: i8) {
 // CHECK:           VTX_READ_eg [[ROW:T[0-9]+]],
 // CHECK-DAG:       CNDE_INT {{.*}}[[ROW]].X, [[ROW]].Y
 // CHECK-DAG:       CNDE_INT {{.*}}[[ROW]].Z, [[ROW]].W
+// run: @any_channel(32) == 0x23222120
+// run: @any_channel(36) == 0x27262524
+// run: @any_channel(40) == 0x2B2A2928
+// run: @any_channel(44) == 0x2F2E2D2C
 llvm.func amdgpu_kernelcc @any_channel(%out: !out, %address: i32) {
   %p = llvm.inttoptr %address : i32 to !llvm.ptr<9>
   %r = llvm.load %p : !llvm.ptr<9> -> i32
@@ -39,6 +48,7 @@ llvm.func amdgpu_kernelcc @any_channel(%out: !out, %address: i32) {
 // CHECK-LABEL: constant_byte:
 // CHECK-NOT:     LDS
 // CHECK:         BFE_UINT {{.*}}KC{{[01]}}[1].Y
+// run: @constant_byte() == 21
 llvm.func amdgpu_kernelcc @constant_byte(%out: !out) {
   %address = llvm.mlir.constant(21 : i32) : i32
   %p = llvm.inttoptr %address : i32 to !llvm.ptr<9>
@@ -52,6 +62,8 @@ llvm.func amdgpu_kernelcc @constant_byte(%out: !out) {
 // CHECK-LABEL: lane_of_a_row:
 // CHECK:         VTX_READ_eg
 // CHECK:         MOVA_INT
+// run: @lane_of_a_row(16, 2) == 0x1B1A1918
+// run: @lane_of_a_row(16, 7) == 0x1F1E1D1C
 llvm.func amdgpu_kernelcc @lane_of_a_row(%out: !out, %p: !llvm.ptr<9>, %i: i32) {
   %row = llvm.load %p : !llvm.ptr<9> -> !vec
   %r = llvm.extractelement %row[%i : i32] : !vec
@@ -62,6 +74,8 @@ llvm.func amdgpu_kernelcc @lane_of_a_row(%out: !out, %p: !llvm.ptr<9>, %i: i32) 
 // Alone, it crashes.
 // CHECK-LABEL: byte_lanes:
 // CHECK:         MSKOR
+// run: @byte_lanes(11, 11, 9) == 9
+// run: @byte_lanes(11, 3, 9) == 0
 llvm.func amdgpu_kernelcc @byte_lanes(%out: !out, %i: i32, %j: i32, %x: i8) {
   %zeros = llvm.mlir.zero : vector<16xi8>
   %bytes = llvm.insertelement %x, %zeros[%i : i32] : vector<16xi8>
@@ -75,6 +89,8 @@ llvm.func amdgpu_kernelcc @byte_lanes(%out: !out, %i: i32, %j: i32, %x: i8) {
 // CHECK:         MUL_UINT24
 // CHECK-NOT:     CND{{.*}} 0.0
 // CHECK:         CNDGT
+// run: @most_negative_integer(0x3F800000, 5) == 0x80000000
+// run: @most_negative_integer(0, 5) == 5
 llvm.func amdgpu_kernelcc @most_negative_integer(%out: !out, %x: f32, %y: i32) {
   %zero = llvm.mlir.constant(0.0 : f32) : f32
   %minimum = llvm.mlir.constant(0x80000000 : i32) : i32

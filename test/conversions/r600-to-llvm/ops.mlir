@@ -50,6 +50,18 @@ llvm.func @shift(%x: i32, %n: i32) -> i32 {
   llvm.return %r : i32
 }
 
+// As two comparisons and an `or`, this takes five more instructions.
+// CHECK-LABEL: func @two_masks(
+// CHECK:         %[[DIFFER:.+]] = llvm.fcmp "one" %arg0, %arg1
+// CHECK-NEXT:    llvm.select %[[DIFFER]], %arg3, %arg2
+llvm.func @two_masks(%a: f32, %b: f32, %t: i32, %f: i32) -> i32 {
+  %above = r600.set_dx10 %a, %b {condition = "gt"} : (f32, f32) -> i32
+  %below = r600.set_dx10 %b, %a {condition = "gt"} : (f32, f32) -> i32
+  %either = llvm.or %above, %below : i32
+  %r = r600.cnd_int %either, %t, %f {condition = "eq"} : (i32, i32, i32) -> i32
+  llvm.return %r : i32
+}
+
 // CHECK-LABEL: func @negative_zero(
 // CHECK:         %[[BITS:.+]] = llvm.call_intrinsic "llvm.amdgcn.mul.u24"
 // CHECK-NEXT:    %[[HIDDEN:.+]] = llvm.bitcast %[[BITS]]

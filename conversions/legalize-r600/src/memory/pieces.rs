@@ -2,7 +2,7 @@
 
 use crate::assembled::lane_count;
 use gpu_opt_ir::{Builder, layout::Abi};
-use gpu_opt_mlir::{Attribute, Type, Value};
+use gpu_opt_mlir::{Attribute, Type, TypeKind, Value};
 use gpu_opt_r600::{FRAME_LIMIT, Pointers, space_of};
 use gpu_opt_semantics::{I32, Int, Opcode, Scalar, Typed};
 
@@ -64,12 +64,14 @@ impl Shape {
     fn of(ty: Type) -> Option<Shape> {
         let size = |ty| u32::try_from(Abi::R600.layout(ty)?.size).ok();
         size(ty).filter(|&size| i64::from(size) <= FRAME_LIMIT)?;
-        if let Some((length, element)) = ty.as_array() {
+        // Asking whether it is an array is slow.
+        let is_aggregate = ty.kind() == TypeKind::Other;
+        if is_aggregate && let Some((length, element)) = ty.as_array() {
             let stride = size(element)?;
             let length = if stride == 0 { 0 } else { length as u32 };
             return Some(Shape::Members((0..length).map(|at| (at * stride, element)).collect()));
         }
-        if let Some((fields, _)) = ty.as_struct() {
+        if is_aggregate && let Some((fields, _)) = ty.as_struct() {
             let offsets = Abi::R600.fields(ty)?.offsets.into_iter().map(|offset| offset as u32);
             return Some(Shape::Members(offsets.zip(fields).collect()));
         }
