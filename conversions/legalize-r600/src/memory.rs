@@ -158,7 +158,7 @@ impl Access {
         let ty = stored.unwrap_or_else(|| op.result(0)).ty();
         let layout = Abi::R600.layout(ty).filter(|_| pieces::can_cut(ty));
         let layout =
-            layout.ok_or_else(|| format!("{ty} does not fit the registers of an R600 chip"))?;
+            layout.ok_or_else(|| format!("{ty} is too large or irregular to move as words"))?;
         let stated =
             op.attribute("alignment").and_then(Attribute::as_integer).filter(|&align| align > 0);
         let align = stated.map_or(layout.align, |align| align as u64);

@@ -148,6 +148,19 @@ func.func @aggregate(%a: i8, %b: i16, %c: i64) -> (i8, i16, i64) {
   return %x, %y, %z : i8, i16, i64
 }
 
+// CHECK-LABEL:   func @wide_integer(
+// CHECK-COUNT-5:   r600.register_store
+// CHECK-COUNT-5:   r600.register_load
+func.func @wide_integer(%v: vector<5xi32>) -> vector<5xi32> {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %slot = llvm.alloca %one x i160 : (i32) -> !private
+  %x = llvm.bitcast %v : vector<5xi32> to i160
+  llvm.store %x, %slot : i160, !private
+  %y = llvm.load %slot : !private -> i160
+  %r = llvm.bitcast %y : i160 to vector<5xi32>
+  return %r : vector<5xi32>
+}
+
 // CHECK-LABEL: func @transfers(
 // CHECK-NOT:     llvm.intr.mem
 func.func @transfers(%fill: i8, %source: i64, %i: i2) -> (vector<4xi32>, i64) {

@@ -67,7 +67,7 @@ func.func @too_much(%n: i32, %byte: i8, %p: !llvm.ptr<5>) -> vector<256xi32> {
   %a = llvm.alloca %count x i32 : (i32) -> !llvm.ptr<5>
   // expected-error @+1 {{its length must be a constant}}
   "llvm.intr.memset"(%p, %byte, %n) <{isVolatile = false}> : (!llvm.ptr<5>, i8, i32) -> ()
-  // expected-error @+1 {{vector<256xi32> does not fit the registers}}
+  // expected-error @+1 {{vector<256xi32> is too large or irregular to move as words}}
   %r = llvm.load %p : !llvm.ptr<5> -> vector<256xi32>
   return %r : vector<256xi32>
 }

@@ -53,6 +53,8 @@ enum Shape {
     /// It is moved as an integer of this many bits.
     Bits(u32),
     Pointer,
+    /// An integer too wide to compute with, moved as a vector of this many words.
+    Words(u32),
     Lanes {
         count: usize,
         stride: u32,
@@ -79,6 +81,7 @@ impl Shape {
         let width = if is_pointer { 32 } else { ty.element().bit_width()? };
         match lane_count(ty) {
             None if is_pointer => Some(Shape::Pointer),
+            None if width > 128 && width % 32 == 0 => Some(Shape::Words(width / 32)),
             Some(count) if width % 32 == 0 => Some(Shape::Lanes { count, stride: width / 8 }),
             count => match width * count.unwrap_or(1) as u32 {
                 bits @ 1..=128 => Some(Shape::Bits(bits)),
@@ -103,6 +106,7 @@ pub fn stored_bytes(ty: Type) -> u32 {
     match shape(ty) {
         Shape::Bits(bits) => bits.div_ceil(8),
         Shape::Pointer => 4,
+        Shape::Words(count) => 4 * count,
         Shape::Lanes { count, stride } => count as u32 * stride,
         Shape::Members(members) => {
             members.last().map_or(0, |&(offset, last)| offset + stored_bytes(last))
@@ -128,6 +132,10 @@ fn position(builder: &Builder, member: usize) -> [(&'static str, Attribute); 1] 
     [("position", Attribute::i64_array(builder.ir.context(), &[member as i64]))]
 }
 
+fn words(builder: &Builder, count: u32) -> Type {
+    Type::vector(&[count.into()], builder.ty(Scalar::I32))
+}
+
 fn bitcast(builder: &Builder, value: Value, ty: Type) -> Value {
     if value.ty() == ty { value } else { builder.build("llvm.bitcast", &[value], &[], ty) }
 }
@@ -148,6 +156,9 @@ pub fn load<'d, 'a>(
     };
     match shape_in(source, ty, offset) {
         Shape::Bits(bits) => bitcast(builder, integer(bits), ty),
+        Shape::Words(count) => {
+            bitcast(builder, load(builder, source, words(builder, count), offset), ty)
+        }
         Shape::Pointer => (source.granule(offset) == 4)
             .then(|| source.load_pointer(offset, ty))
             .flatten()
@@ -184,6 +195,9 @@ pub fn store<'d, 'a>(builder: &'d Builder<'a>, sink: &dyn Sink<'d, 'a>, value: V
                 None => value,
             };
             integer(builder.typed(bitcast(builder, value, builder.ty(Scalar::Int(bits as u8)))));
+        }
+        Shape::Words(count) => {
+            store(builder, sink, bitcast(builder, value, words(builder, count)), offset)
         }
         Shape::Pointer if sink.granule(offset) == 4 && sink.store_pointer(offset, value) => {}
         Shape::Pointer => integer(builder.address(value).retyped()),

@@ -113,7 +113,9 @@ class Machine:
             address = self.registers[source] + int(offset)
             if kind == "eg":
                 for lane, channel in enumerate("XYZW"):
-                    self.registers[f"{target}.{channel}"] = self.constant(1, 16 * address + 4 * lane)
+                    self.registers[f"{target}.{channel}"] = self.constant(
+                        1, 16 * address + 4 * lane
+                    )
             else:
                 self.registers[target] = self.constant(0, address, int(kind) // 8)
 
@@ -135,7 +137,9 @@ class Machine:
 
 def main() -> None:
     code = functions(sys.stdin.read())
-    calls = re.findall(r"^// run: @(\w+)\((.*)\) == (\S+)$", Path(sys.argv[1]).read_text(), re.M)
+    calls = re.findall(
+        r"^// run: @(\w+)\((.*)\) == (\S+)$", Path(sys.argv[1]).read_text(), re.MULTILINE
+    )
     wrong = []
     for name, arguments, expected in calls:
         got = Machine([int(word, 0) for word in re.findall(r"\w+", arguments)]).run(code[name])
