@@ -49,8 +49,6 @@ pub struct Address {
     pub access: Access,
     /// The operand that holds the pointer, or the innermost index.
     pub operand: usize,
-    /// Whether the offset is added by `inbounds` steps alone, to a root without terms.
-    pub inbounds: bool,
 }
 
 /// A `getelementptr`, apart from its operands.
@@ -58,7 +56,6 @@ pub struct Step {
     pub offset: i64,
     /// The bytes for each dynamic index.
     pub scales: SmallVec<[i64; 1]>,
-    inbounds: bool,
 }
 
 struct MemRef {
@@ -110,7 +107,7 @@ impl<'a> Reader<'a> {
 
     fn pointer_address(&mut self, mut start: Value, space: u32, operand: usize) -> Option<Address> {
         let (access, bits) = (access_in(space)?, Abi::Amdgcn.pointer_bits(space));
-        let (mut offset, mut inbounds, mut terms) = (0_i64, true, SmallVec::new());
+        let (mut offset, mut terms) = (0_i64, SmallVec::new());
         for _ in 0..MAX_DEPTH {
             let Some((op, step)) = self.step(start) else { break };
             let (mut sum, mut variables) = (step.offset, SmallVec::<[Scaled; 1]>::new());
@@ -123,14 +120,13 @@ impl<'a> Reader<'a> {
                 break;
             }
             (start, offset) = (op.operand(0), offset.wrapping_add(sum));
-            inbounds &= step.inbounds && variables.is_empty();
             if !variables.is_empty() {
                 terms = variables;
                 break;
             }
         }
         let offset = sign_extend(offset as u128, bits) as i64;
-        Some(Address { root: Root { start, terms }, offset, access, operand, inbounds })
+        Some(Address { root: Root { start, terms }, offset, access, operand })
     }
 
     fn memref_address(&mut self, op: Op, position: usize) -> Option<Address> {
@@ -143,7 +139,7 @@ impl<'a> Reader<'a> {
         let indices = op.operands().take(operand).skip(position + 1).chain([innermost?]);
         let terms = indices.zip(&memref.strides).map(|(index, &bytes)| Scaled { index, bytes });
         let root = Root { start, terms: terms.collect() };
-        Some(Address { root, offset, access: memref.access, operand, inbounds: false })
+        Some(Address { root, offset, access: memref.access, operand })
     }
 
     /// `index` as a variable plus a constant, which is exact in its low `bits` once sign-extended.
@@ -201,12 +197,9 @@ impl<'a> Reader<'a> {
 
 impl Step {
     fn of(op: Op) -> Option<Rc<Step>> {
-        let properties = op.properties()?;
-        let flags = properties.entry("noWrapFlags").and_then(|flags| flags.as_integer());
-        let inbounds = flags.is_some_and(|flags| flags & 1 != 0);
-        let mut step = Step { offset: 0, scales: SmallVec::new(), inbounds };
-        let mut ty = properties.entry("elem_type")?.as_type()?;
-        let indices = properties.entry("rawConstantIndices")?.as_integers()?;
+        let mut step = Step { offset: 0, scales: SmallVec::new() };
+        let mut ty = op.attribute("elem_type")?.as_type()?;
+        let indices = op.attribute("rawConstantIndices")?.as_integers()?;
         for (depth, index) in indices.into_iter().enumerate() {
             if let Some((fields, _)) = ty.as_struct().filter(|_| depth > 0) {
                 let field = usize::try_from(index).ok()?;

@@ -65,7 +65,7 @@ impl<'a> Offsets<'a> {
         };
         let (access, constant) = (address.access, address.offset);
         if !self.field(access).sometimes.contains(&constant) {
-            let detail = Detail { access, operand: address.operand, inbounds: address.inbounds };
+            let detail = Detail { access, operand: address.operand };
             self.candidates.add((site.scope, address.root), Use { site, constant, detail });
         }
     }

@@ -8,16 +8,17 @@ use crate::dominance::{Site, Tree};
 use crate::groups::{Use, costliest};
 use gpu_opt_amdgcn::{Access, Chip, Chips};
 use gpu_opt_ir::{Builder, Ir};
-use gpu_opt_mlir::{Attribute, NewOp, Op, Signature, Type, TypeKind, Value};
+use gpu_opt_mlir::{Attribute, Op, Type, TypeKind, Value};
 use gpu_opt_semantics::{Domain, Flags, Opcode, Scalar, Term};
-use rustc_hash::FxHashMap;
+
+/// MLIR's `inbounds` is two bits, of which the higher says `nusw`.
+const INBOUNDS: i64 = 3;
 
 /// The parts of an [`Address`](crate::address::Address) that vary within a group.
 #[derive(Clone, Copy)]
 pub struct Detail {
     pub access: Access,
     pub operand: usize,
-    pub inbounds: bool,
 }
 
 pub type Group = [Use<Detail>];
@@ -26,14 +27,12 @@ pub struct Rebaser<'a> {
     ir: &'a Ir<'a>,
     chips: Chips,
     tree: &'a Tree,
-    /// A `getelementptr` of bytes, by its constant index and whether it is `inbounds`.
-    steps: FxHashMap<(i32, bool), Signature>,
     replaced: Vec<Op>,
 }
 
 impl<'a> Rebaser<'a> {
     pub fn new(ir: &'a Ir<'a>, chips: Chips, tree: &'a Tree) -> Self {
-        Self { ir, chips, tree, steps: FxHashMap::default(), replaced: Vec::new() }
+        Self { ir, chips, tree, replaced: Vec::new() }
     }
 
     /// Does nothing if the offsets would not be free after all.
@@ -45,7 +44,8 @@ impl<'a> Rebaser<'a> {
             _ => group[0].constant,
         };
         let at_base = group.iter().find(|u| u.constant == base).expect("the base is a member").site;
-        let inbounds = |candidate: &Use<Detail>| stays_in_bounds(candidate, base, at_base, tree);
+        let inbounds =
+            |candidate: &Use<Detail>| stays_in_bounds(candidate, root, base, at_base, tree);
         // Hardware picks the memory, or checks the bounds, before it adds the offset field.
         let needs_inbounds = matches!(access, Access::Flat | Access::Scratch) && !is_memref;
         if needs_inbounds && !group.iter().all(|u| u.constant == base || inbounds(u)) {
@@ -58,6 +58,7 @@ impl<'a> Rebaser<'a> {
             true => base_index(&shared, root, base),
             false => self.base_pointer(&shared, root, base),
         };
+        let byte = shared.ty(Scalar::Int(8));
         for candidate in group {
             let (op, operand) = (candidate.site.op, candidate.detail.operand);
             let own = Builder { location: op.location(), ..shared.before(op) };
@@ -67,7 +68,7 @@ impl<'a> Rebaser<'a> {
                 Some(term) if is_memref => {
                     add(&own, start, Term::known(Scalar::Index, (offset / term.bytes) as u128))
                 }
-                _ => self.step(&own, start, offset as i32, needs_inbounds),
+                _ => step(&own, &[start], byte, offset as i32, needs_inbounds),
             };
             self.ir.record("rebase_offset", op);
             self.replaced.extend(op.operand(operand).defining_op());
@@ -91,7 +92,7 @@ impl<'a> Rebaser<'a> {
                 _ => Type::parse(self.ir.context(), &format!("!llvm.array<{} x i8>", bytes as u64))
                     .expect("this is a type"),
             };
-            new_step(builder, &[pointer, index], element, DYNAMIC_INDEX, false).result(0)
+            step(builder, &[pointer, index], element, DYNAMIC_INDEX, false)
         };
         let pointer = root.terms.iter().fold(root.start, advance);
         // Adding a 64-bit base takes two moves and an add. A multiply-add extends a 32-bit factor
@@ -103,26 +104,29 @@ impl<'a> Rebaser<'a> {
         let bits = if i32::try_from(base / bytes).is_ok() { 32 } else { 64 };
         advance(pointer, &Scaled { index: hidden(builder, bits, base / bytes), bytes })
     }
-
-    fn step(&mut self, builder: &Builder, pointer: Value, bytes: i32, inbounds: bool) -> Value {
-        let op = match self.steps.get(&(bytes, inbounds)) {
-            Some(stamp) => {
-                builder.create(NewOp::like(stamp).operands(&[pointer]).results(&[pointer.ty()]))
-            }
-            None => {
-                let op = new_step(builder, &[pointer], builder.ty(Scalar::Int(8)), bytes, inbounds);
-                self.steps.insert((bytes, inbounds), op.summary().signature);
-                op
-            }
-        };
-        op.result(0)
-    }
 }
 
 /// Whether `root + base` lies in the object that `candidate` accesses, whenever that happens.
-fn stays_in_bounds(candidate: &Use<Detail>, base: i64, base_access: Site, tree: &Tree) -> bool {
-    let lies_between = candidate.detail.inbounds && (0..=candidate.constant).contains(&base);
-    lies_between || tree.dominates(base_access, candidate.site)
+fn stays_in_bounds(
+    candidate: &Use<Detail>,
+    root: &Root,
+    base: i64,
+    base_access: Site,
+    tree: &Tree,
+) -> bool {
+    let pointer = candidate.site.op.operand(candidate.detail.operand);
+    let lies_between = root.terms.is_empty() && (0..=candidate.constant).contains(&base);
+    tree.dominates(base_access, candidate.site) || lies_between && is_inbounds(pointer, root.start)
+}
+
+/// Whether each step on the way from `start` to `pointer` is `inbounds`.
+fn is_inbounds(pointer: Value, start: Value) -> bool {
+    let before =
+        |value: &Value| Some(value.defining_op()?.operand(0)).filter(|&next| next != start);
+    std::iter::successors(Some(pointer), before).all(|value| {
+        let flags = value.defining_op().and_then(|op| op.properties()?.entry("noWrapFlags"));
+        flags.and_then(Attribute::as_integer).is_some_and(|flags| flags & INBOUNDS == INBOUNDS)
+    })
 }
 
 fn base_index(builder: &Builder, root: &Root, base: i64) -> Value {
@@ -137,22 +141,16 @@ fn add(builder: &Builder, index: Value, elements: Term) -> Value {
     builder.emit(Opcode::Add, Flags::empty(), Scalar::Index, &operands)
 }
 
-fn new_step(
-    builder: &Builder,
-    operands: &[Value],
-    element: Type,
-    index: i32,
-    inbounds: bool,
-) -> Op {
-    // MLIR's `inbounds` is two bits, of which the higher says `nusw`.
-    let (context, flags) = (element.context(), if inbounds { 3 } else { 0 });
-    let step = builder.op("llvm.getelementptr").operands(operands);
-    let op = builder.create(step.results(&[operands[0].ty()]));
-    let properties = [
+fn step(builder: &Builder, operands: &[Value], element: Type, index: i32, inbounds: bool) -> Value {
+    let context = builder.ir.context();
+    let attributes = [
         ("elem_type", Attribute::of_type(element)),
-        ("noWrapFlags", Attribute::integer(context, 32, flags)),
         ("rawConstantIndices", Attribute::i32_array(context, &[index])),
     ];
-    op.set_properties(Attribute::dictionary(context, &properties));
-    op
+    let pointer = builder.build("llvm.getelementptr", operands, &attributes, operands[0].ty());
+    if let Some(op) = pointer.defining_op().filter(|_| inbounds) {
+        let flags = ("noWrapFlags", Attribute::integer(context, 32, INBOUNDS));
+        op.set_properties(Attribute::dictionary(context, &[attributes[0], attributes[1], flags]));
+    }
+    pointer
 }
