@@ -88,3 +88,11 @@ fn a_linear_thread_index_keeps_its_range() {
     assert_eq!((index.umin(), index.umax(), index.sign_bits()), (0, (1 << 20) - 1, 44));
     assert_eq!(op(LShr, index, Facts::exactly(64, 20)).constant(), Some(0));
 }
+
+#[test]
+fn a_known_condition_picks_its_arm() {
+    let arms = [Facts::unsigned_range(8, 1, 2), Facts::unsigned_range(8, 40, 50)];
+    let select = |condition| Facts::of_op(Select, Flags::NONE, 8, &[condition, arms[0], arms[1]]);
+    assert_eq!([select(Facts::exactly(1, 1)), select(Facts::exactly(1, 0))], arms);
+    assert_eq!(select(Facts::unknown(1)), arms[0].join(&arms[1]));
+}

@@ -10,10 +10,9 @@ mod gates;
 use crate::Program;
 use crate::program::{FALSE, Node, TRUE, number};
 use circuit::Circuit;
-use gpu_opt_semantics::{Flags, Int, Opcode, RcpRounding, Scalar, Term, TermKind, Typed, evaluate};
-
-/// How much work one condition may take, in terms visited and diagram operations.
-const BUDGET: usize = 40_000_000;
+use gpu_opt_semantics::{
+    Flags, Int, IntPredicate, Opcode, RcpRounding, Scalar, Term, TermKind, Typed, evaluate,
+};
 
 /// What a case says of the term that some shifts have as their amount.
 #[derive(Clone, Copy)]
@@ -24,7 +23,7 @@ enum Amount {
 }
 
 /// The operands of a chain of `and`s or of `or`s.
-fn flatten(program: &Program, root: Term, is_and: bool) -> Vec<Term> {
+pub(crate) fn flatten(program: &Program, root: Term, is_and: bool) -> Vec<Term> {
     let (mut parts, mut pending) = (Vec::new(), vec![root]);
     let mut seen = rustc_hash::FxHashSet::default();
     while let Some(term) = pending.pop() {
@@ -44,17 +43,53 @@ fn flatten(program: &Program, root: Term, is_and: bool) -> Vec<Term> {
 
 impl Program {
     /// A condition that can hold wherever `condition` can: `FALSE` if all of it is ruled out, else the
-    /// alternatives that are left for the solver.
-    pub(crate) fn undecided_part(&self, condition: Term) -> Term {
+    /// alternatives that are left for the solver. `budget` counts terms visited and diagram operations.
+    pub(crate) fn undecided_part(&self, condition: Term, budget: &mut usize) -> Term {
+        let is_false = |&part: &Term| match self.node(part) {
+            Some(Node::Apply { opcode: Opcode::ICmp(IntPredicate::Ne), operands, .. }) => {
+                self.are_same_polynomial(operands[0], operands[1])
+            }
+            _ => false,
+        };
+        let mut open = |parts: &[Term]| {
+            *budget == 0
+                || !parts.last().is_some_and(is_false)
+                    && Cases::new(self, parts).rule_out(budget).is_none()
+        };
+        self.keep_alternatives(&[], condition, 0, &mut open)
+    }
+
+    /// `condition` without those alternatives that, beside `given`, are not `open`. A claim nests them
+    /// two deep: by result, then by the kind of fault.
+    fn keep_alternatives(
+        &self,
+        given: &[Term],
+        condition: Term,
+        depth: u32,
+        open: &mut impl FnMut(&[Term]) -> bool,
+    ) -> Term {
         let mut common = flatten(self, condition, true);
-        let alternatives = flatten(self, common.pop().expect("there is one at least"), false);
-        let mut budget = BUDGET;
-        let open = alternatives.into_iter().filter(|&alternative| {
-            let all = [&common[..], &flatten(self, alternative, true)].concat();
-            budget == 0 || Cases::new(self, &all).rule_out(&mut budget).is_none()
-        });
-        let open = open.fold(FALSE, |any, alternative| self.or(any, self.holds(alternative)));
-        common.into_iter().rev().fold(open, |all, part| self.and(self.holds(part), all))
+        let alternatives = flatten(self, common[common.len() - 1], false);
+        if alternatives.len() == 1 || depth == 2 {
+            return if open(&[given, &common].concat()) { self.holds(condition) } else { FALSE };
+        }
+        // The two faults of one result share most of their work, unless a product is in the way.
+        let whole = [given, &common].concat();
+        let multiplies =
+            || self.cone(&[condition]).iter().any(|(_, node)| crate::strategy::multiplies(node));
+        if matches!(self.node(alternatives[0]), Some(Node::IsPoison(_)))
+            && !multiplies()
+            && !open(&whole)
+        {
+            return FALSE;
+        }
+        common.pop();
+        let given = [given, &common].concat();
+        let kept = alternatives
+            .into_iter()
+            .map(|one| self.keep_alternatives(&given, one, depth + 1, open));
+        let any = kept.fold(FALSE, |any, one| self.or(any, one));
+        common.into_iter().rev().fold(any, |all, part| self.and(self.holds(part), all))
     }
 
     /// `roots` with each funnel shift spelled as plain shifts.
@@ -86,15 +121,51 @@ struct Cases {
     amounts: Vec<usize>,
 }
 
+/// One case, by slot.
+struct Case<'c> {
+    cases: &'c Cases,
+    amounts: &'c [Option<Amount>],
+    /// The slot's constant, or the slot that computes it.
+    folded: &'c [Term],
+}
+
+impl Case<'_> {
+    fn read(&self, term: Term) -> Term {
+        number(term).map_or(term, |slot| self.folded[slot])
+    }
+
+    /// How to find an input from the amount in `slot`, if one op that loses nothing lies between them.
+    fn inverse(&self, slot: usize) -> Option<Inverse> {
+        use Opcode::*;
+        let Node::Apply { opcode, operands, .. } = self.cases.steps[slot].node else { return None };
+        let [a, b, _] = operands.map(|operand| self.read(operand));
+        let (input, undo): (_, Box<dyn Fn(u128) -> u128>) = match (opcode, a.bits(), b.bits()) {
+            (ZExt | SExt, ..) => (a, Box::new(|amount| amount)),
+            (Add, Some(k), _) => (b, Box::new(move |amount| amount.wrapping_sub(k))),
+            (Add, _, Some(k)) => (a, Box::new(move |amount| amount.wrapping_sub(k))),
+            (Sub, Some(k), _) => (b, Box::new(move |amount| k.wrapping_sub(amount))),
+            (Sub, _, Some(k)) => (a, Box::new(move |amount| amount.wrapping_add(k))),
+            _ => return None,
+        };
+        let input = number(input)
+            .filter(|&input| matches!(self.cases.steps[input].node, Node::Input(_)))?;
+        Some(Inverse { input, undo })
+    }
+}
+
+/// An input whose value follows from that of an amount.
+struct Inverse {
+    input: usize,
+    undo: Box<dyn Fn(u128) -> u128>,
+}
+
 struct Step {
     node: Node,
     ty: Scalar,
     may_be_poison: bool,
-    /// The slot of an amount that is this input, extended. Fixing that fixes this.
-    extended: Option<usize>,
 }
 
-fn shift_amount(node: &Node) -> Option<Term> {
+pub(crate) fn shift_amount(node: &Node) -> Option<Term> {
     match *node {
         Node::Apply { opcode: Opcode::Shl | Opcode::LShr | Opcode::AShr, operands, .. } => {
             Some(operands[1])
@@ -116,21 +187,17 @@ impl Cases {
             node: node.map(slot),
             ty: term.ty,
             may_be_poison: program.may_be_poison(node),
-            extended: None,
         };
-        let mut steps: Vec<_> = cone.iter().map(step).collect();
+        let steps: Vec<_> = cone.iter().map(step).collect();
         let mut amounts: Vec<_> =
             steps.iter().filter_map(|s| number(shift_amount(&s.node)?)).collect();
+        // An input that is meant as an amount often reaches its shift through casts and sums.
+        let inputs = program.inputs();
+        amounts.extend((0..steps.len()).filter(
+            |&slot| matches!(steps[slot].node, Node::Input(input) if inputs[input].is_amount),
+        ));
         amounts.sort_unstable();
         amounts.dedup();
-        for &amount in &amounts {
-            if let Node::Apply { opcode: Opcode::ZExt | Opcode::SExt, operands, .. } =
-                steps[amount].node
-                && let Some(narrow) = number(operands[0])
-            {
-                steps[narrow].extended = Some(amount);
-            }
-        }
         Self { conditions: conditions.into_iter().map(slot).collect(), steps, amounts }
     }
 
@@ -140,47 +207,59 @@ impl Cases {
         self.steps.iter().all(|step| step.ty.is_integer()).then_some(())?;
         let (mut circuit, mut folded) = (Circuit::default(), Vec::new());
         let mut case = vec![None; self.steps.len()];
-        // The amounts that are fixed, in the order in which they were.
-        let mut path: Vec<usize> = Vec::new();
+        let mut pinned = vec![None; self.steps.len()];
+        // The amounts that are fixed, each with the values that it has yet to take.
+        let mut path: Vec<(usize, Vec<Amount>, Option<Inverse>)> = Vec::new();
         loop {
             *budget = budget.checked_sub(self.steps.len())?;
-            if self.fold(&case, &mut folded) {
+            if self.fold(&case, &pinned, &mut folded) {
                 let is_open =
                     |&&slot: &&usize| case[slot].is_none() && number(folded[slot]).is_some();
-                if let Some(&slot) = self.amounts.iter().find(is_open) {
-                    case[slot] = Some(Amount::Is(0));
-                    path.push(slot);
-                    continue;
+                let case = Case { cases: self, amounts: &case, folded: &folded };
+                match self.amounts.iter().find(is_open) {
+                    Some(&slot) => {
+                        path.push((
+                            slot,
+                            circuit.values_of(slot, &case, budget)?,
+                            case.inverse(slot),
+                        ));
+                    }
+                    None => circuit.rule_out(&case, budget)?,
                 }
-                circuit.rule_out(self, &case, &folded, budget)?;
             }
-            while let Some(slot) = path.pop_if(|slot| matches!(case[*slot], Some(Amount::Invalid)))
-            {
-                case[slot] = None;
-            }
-            let Some(&slot) = path.last() else { return Some(()) };
-            case[slot] = match case[slot] {
-                Some(Amount::Is(last)) if last + 1 < self.steps[slot].ty.width() => {
-                    Some(Amount::Is(last + 1))
+            loop {
+                let Some((slot, values, inverse)) = path.last_mut() else { return Some(()) };
+                case[*slot] = values.pop();
+                if let Some(Inverse { input, undo }) = inverse {
+                    let ty = self.steps[*input].ty;
+                    pinned[*input] = match case[*slot] {
+                        Some(Amount::Is(amount)) => Some(Term::known(ty, undo(amount.into()))),
+                        _ => None,
+                    };
                 }
-                _ => Some(Amount::Invalid),
-            };
+                if case[*slot].is_some() {
+                    break;
+                }
+                path.pop();
+            }
         }
     }
 
     /// Finds the terms that are constant in this case; the others stand for themselves. `false` if
     /// that already rules the case out.
-    fn fold(&self, case: &[Option<Amount>], folded: &mut Vec<Term>) -> bool {
+    fn fold(
+        &self,
+        case: &[Option<Amount>],
+        pinned: &[Option<Term>],
+        folded: &mut Vec<Term>,
+    ) -> bool {
         folded.clear();
-        for (slot, &Step { node, ty, extended, .. }) in self.steps.iter().enumerate() {
+        for (slot, &Step { node, ty, .. }) in self.steps.iter().enumerate() {
             let read = |term: Term| number(term).map_or(term, |slot| folded[slot]);
             let amount = shift_amount(&node).and_then(number).and_then(|slot| case[slot]);
             let value = match node {
                 _ if matches!(amount, Some(Amount::Invalid)) => Some(Term::poison(ty)),
-                Node::Input(_) => match extended.and_then(|amount| case[amount]) {
-                    Some(Amount::Is(amount)) => Some(Term::known(ty, amount.into())),
-                    _ => None,
-                },
+                Node::Input(_) => pinned[slot],
                 Node::IsPoison(term) => match read(term).kind {
                     TermKind::Known(_) => Some(FALSE),
                     TermKind::Poison => Some(TRUE),

@@ -85,6 +85,7 @@ impl<'p> Claim<'p> {
         if before == after {
             return FALSE;
         }
+        let is_defined = program.not(program.is_poison(before));
         let unequal = if before.ty.is_integer() {
             program.compare(IntPredicate::Ne, before, after)
         } else {
@@ -98,7 +99,7 @@ impl<'p> Claim<'p> {
             program.select(before_nan, program.not(after_nan), number)
         };
         let wrong = program.or(program.is_poison(after), unequal);
-        program.and(program.not(program.is_poison(before)), wrong)
+        program.and(is_defined, wrong)
     }
 }
 

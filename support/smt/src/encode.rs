@@ -1,5 +1,6 @@
 //! The SMT-LIB meaning of terms.
 
+pub(crate) mod arithmetic;
 mod float;
 mod integer;
 

@@ -4,17 +4,21 @@
 //! [`Program`]. The [`Claim`] that relates them is itself a term of that program, so executing it and
 //! handing it to the solver ask the same question. Nothing here knows MLIR.
 
+#[cfg(test)]
+mod agreement;
 mod cases;
 mod claim;
 mod encode;
 mod execute;
 mod fusion;
 mod instance;
+mod polynomial;
 mod program;
 mod prove;
 mod run;
 mod search;
 mod solver;
+mod strategy;
 mod word;
 
 pub use claim::{Behaviour, Claim, Counterexample, Fault, Shown};

@@ -83,6 +83,7 @@ pub(crate) struct Input {
     pub name: String,
     pub term: Term,
     pub may_be_poison: bool,
+    pub is_amount: bool,
     pub suggested: Vec<u128>,
 }
 
@@ -120,10 +121,23 @@ impl Program {
                 name: name.to_owned(),
                 term,
                 may_be_poison,
+                is_amount: false,
                 suggested: Vec::new(),
             });
             term
         })
+    }
+
+    /// An input that is never poison, with the condition that it is from 1 up to one below its width.
+    pub fn amount_input(&self, name: &str, ty: Scalar) -> (Term, Term) {
+        let amount = self.defined_input(name, ty);
+        (1..ty.width()).for_each(|bits| self.suggest(amount, bits.into()));
+        if let Some(Node::Input(number)) = self.node(amount) {
+            self.inputs.borrow_mut()[number].is_amount = true;
+        }
+        let [zero, top] = [0, ty.width() - 1].map(|bits| Term::known(ty, bits.into()));
+        let is_positive = self.compare(IntPredicate::Ne, amount, zero);
+        (amount, self.and(is_positive, self.compare(IntPredicate::Ule, amount, top)))
     }
 
     /// A term that no claim may depend on.
@@ -282,6 +296,10 @@ impl Domain for Program {
             return folded.unwrap_or(Term::poison(ty));
         }
         let first = operands[0];
+        let decisive = if opcode == Select { &operands[..1] } else { operands };
+        if decisive.iter().any(|operand| operand.kind == TermKind::Poison) {
+            return Term::poison(ty);
+        }
         match (opcode, flags, first.bits()) {
             (Select, Flags::NONE, Some(bit)) => return operands[if bit == 1 { 1 } else { 2 }],
             (FNeg | FpExt, Flags::NONE, _) => match self.negation_of(first) {
@@ -294,6 +312,8 @@ impl Domain for Program {
         let mut slots = [first; 3];
         slots[..operands.len()].copy_from_slice(operands);
         self.canonicalize(opcode, &mut slots[..operands.len()]);
+        let first = slots[0];
+        slots[operands.len()..].fill(first);
         self.intern(Node::Apply { opcode, flags, operands: slots, count: operands.len() as u8 }, ty)
     }
 }

@@ -1,6 +1,6 @@
 //! Decides a claim, trying the cheap ways first.
 
-use crate::encode::{Query, is_product};
+use crate::encode::is_product;
 use crate::execute::{Executor, Finding};
 use crate::program::{FALSE, Node, TRUE};
 use crate::solver::{Answer, Model};
@@ -24,7 +24,7 @@ pub enum Verdict {
 
 impl Claim<'_> {
     pub fn prove(&self, solver: &Solver) -> Result<Verdict, SolverError> {
-        let mirrored = self.violation_of_instances(true);
+        let mirrored = self.violation_by_condition();
         if mirrored == FALSE {
             return Ok(Verdict::Proved);
         }
@@ -43,7 +43,7 @@ impl Claim<'_> {
                 1 => self.violation_of_instances(false),
                 _ => self.violation(),
             };
-            let assignment = match self.solve(violation, solver)? {
+            let assignment = match self.program.solve(violation, solver)? {
                 Answer::Never => return Ok(Verdict::Proved),
                 Answer::GaveUp => return Ok(Verdict::Undecided(GAVE_UP)),
                 Answer::When(model) => assignment(&executor, &model),
@@ -58,11 +58,19 @@ impl Claim<'_> {
         Ok(Verdict::Undecided(if approximates { APPROXIMATE } else { UNCONFIRMED }))
     }
 
-    /// Like [`prove`](Self::prove), but also asks the solver for a counterexample with small inputs
-    /// that are not poison, which is easier to read.
+    /// Like [`prove`](Self::prove), but tries harder to show a failure: by many more samples if the
+    /// solver gives up, and with small inputs that are not poison if there are any.
     pub fn prove_or_explain(&self, solver: &Solver) -> Result<Verdict, SolverError> {
         let verdict = self.prove(solver)?;
-        let Verdict::Refuted(found) = &verdict else { return Ok(verdict) };
+        let found = match &verdict {
+            Verdict::Proved => return Ok(verdict),
+            Verdict::Refuted(found) => found,
+            Verdict::Undecided(_) => {
+                let count =
+                    solver.limit.work() / 10 / self.program.cone(&self.terms()).len().max(100);
+                return Ok(self.sample(1, count as u64).err().map_or(verdict, Verdict::Refuted));
+            }
+        };
         let mut executor = Executor::new(self);
         for bits in [4, 8, 128] {
             let small = |value: Term| self.is_small(value, bits);
@@ -72,7 +80,7 @@ impl Claim<'_> {
             let inputs = self.program.inputs().into_iter().map(|input| small(input.term));
             let wanted =
                 inputs.fold(self.violation_of_instances(true), |a, b| self.program.and(b, a));
-            if let Answer::When(model) = self.solve(wanted, &solver.share(30))? {
+            if let Answer::When(model) = self.program.solve(wanted, &solver.share(30))? {
                 let assignment = assignment(&executor, &model);
                 if executor.check(&assignment) == Finding::Violated {
                     return Ok(Verdict::Refuted(executor.small_counterexample(assignment)));
@@ -80,6 +88,30 @@ impl Claim<'_> {
             }
         }
         Ok(verdict)
+    }
+
+    /// The violation of the mirrored instances. If it has large ops and one input that is a condition,
+    /// that is fixed in turn, which often leaves the two sides equal.
+    fn violation_by_condition(&self) -> Term {
+        let (program, whole) = (self.program, self.violation_of_instances(true));
+        let cone = program.cone(&[whole]);
+        let is_condition =
+            |(term, node): &&(Term, Node)| term.ty == TRUE.ty && program.may_be_poison(*node);
+        let is_large = |(_, node): &(Term, Node)| matches!(node, Node::Apply { opcode, .. } if is_product(*opcode));
+        let conditions: Vec<_> = cone.iter().filter(is_condition).collect();
+        let (&[&(condition, _)], true) = (&conditions[..], cone.iter().any(is_large)) else {
+            return whole;
+        };
+        let is_settled = |value| {
+            let terms =
+                program.substitute(&self.terms(), |term, _| (term == condition).then_some(value));
+            self.with_terms(&terms).violation_of_instances(true) == FALSE
+        };
+        if [TRUE, FALSE, Term::poison(condition.ty)].into_iter().all(is_settled) {
+            FALSE
+        } else {
+            whole
+        }
     }
 
     /// Whether `value` is a float, or an integer that fits `bits` bits with its sign.
@@ -105,26 +137,6 @@ impl Claim<'_> {
             Verdict::Refuted(_) => Some(true),
             Verdict::Undecided(_) => None,
         })
-    }
-
-    /// Can `condition` hold?
-    fn solve(&self, condition: Term, solver: &Solver) -> Result<Answer, SolverError> {
-        let condition = self.program.undecided_part(condition);
-        if condition == FALSE {
-            return Ok(Answer::Never);
-        }
-        let exact = Query::new(self.program, condition, false);
-        let is_product = |(_, node): &(Term, Node)| match node {
-            Node::Apply { opcode, .. } => is_product(*opcode),
-            _ => matches!(node, Node::Reciprocal { .. }),
-        };
-        if !exact.has_quantifier && self.program.cone(&[condition]).iter().any(is_product) {
-            let query = Query::new(self.program, condition, true);
-            if let Answer::Never = solver.share(8).ask(&query, "(check-sat)")? {
-                return Ok(Answer::Never);
-            }
-        }
-        solver.ask(&exact, "(check-sat)")
     }
 }
 

@@ -9,6 +9,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 const MEMORY_MEGABYTES: u32 = 4096;
+/// One of these is in each error that only says that a limit was reached.
+const LIMIT_WORDS: [&str; 3] = ["resource limit", "canceled", "memory"];
 
 /// When the solver gives up on a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +21,15 @@ pub enum Limit {
 }
 
 impl Limit {
+    /// About as much work in this process, counted in terms visited.
+    pub(crate) fn work(self) -> usize {
+        const PER_MILLISECOND: u128 = 20_000;
+        let work = match self {
+            Self::Steps(steps) => 8 * u128::from(steps),
+            Self::Time(time) => time.as_millis() * PER_MILLISECOND,
+        };
+        work.min(u32::MAX.into()) as usize
+    }
     #[must_use]
     pub fn divided_by(self, parts: u32) -> Self {
         match self {
@@ -67,20 +78,37 @@ impl Solver {
         Self { executable: self.executable.clone(), limit: self.limit.divided_by(parts) }
     }
 
-    /// `check` is the SMT-LIB command that starts the search.
-    pub(crate) fn ask(&self, query: &Query, check: &str) -> Result<Answer, SolverError> {
+    /// Whether none of these sets of assertions can be met. They share the limit.
+    pub(crate) fn rules_out(&self, cases: &[String]) -> Result<bool, SolverError> {
+        let each = self.share(cases.len().clamp(1, 8) as u32);
+        // One hard case usually means many, so a few go first.
+        let (few, rest) = cases.split_at(cases.len().min(2));
+        for batch in [few].into_iter().chain(rest.chunks(16)) {
+            let script: String =
+                batch.iter().map(|case| format!("{case}(check-sat)\n(reset)\n")).collect();
+            if !each.run(&script)?.lines().eq(batch.iter().map(|_| "unsat")) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub(crate) fn ask(&self, query: &Query) -> Result<Answer, SolverError> {
         let names = query.unknowns.iter().flat_map(|&(term, may_be_poison)| {
             [Some(value_name(term)), may_be_poison.then(|| poison_name(term))]
         });
         let names = names.flatten().collect::<Vec<_>>().join(" ");
-        let output = self.run(&format!("{}{check}\n(get-value (true {names}))\n", query.text))?;
+        let output =
+            self.run(&format!("{}(check-sat)\n(get-value (true {names}))\n", query.text))?;
         let unexpected = || SolverError(format!("the solver answered {:?}", output.trim()));
         let (first, rest) = output.split_once('\n').ok_or_else(unexpected)?;
         match first {
             "unsat" => Ok(Answer::Never),
             "sat" => read_model(query, rest).map(Answer::When).ok_or_else(unexpected),
             "unknown" | "timeout" => Ok(Answer::GaveUp),
-            _ if ["resource limit", "canceled", "memory"].iter().any(|why| first.contains(why)) => {
+            _ if first.starts_with("(error")
+                && LIMIT_WORDS.iter().any(|why| first.contains(why)) =>
+            {
                 Ok(Answer::GaveUp)
             }
             _ => Err(unexpected()),

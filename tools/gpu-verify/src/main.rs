@@ -34,7 +34,7 @@ enum Command {
         #[command(flatten)]
         files: compare::Files,
         /// Give up on a question to the solver after this many seconds
-        #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+        #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
         timeout: Duration,
         #[command(flatten)]
         solver: SolverPath,
@@ -72,7 +72,7 @@ impl SolverPath {
 #[derive(Args)]
 struct CountedSolver {
     /// Give up on a question to the solver after this many million of its steps
-    #[arg(long, value_name = "MILLIONS", default_value_t = 40, value_parser = clap::value_parser!(u64).range(1..=4000))]
+    #[arg(long, value_name = "MILLIONS", default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..=4000))]
     steps: u64,
     #[command(flatten)]
     path: SolverPath,

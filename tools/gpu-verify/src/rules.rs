@@ -10,10 +10,11 @@ mod unproved;
 
 use crate::status::{Fallible, Status};
 use gpu_opt_smt::Solver;
+use reference::Statuses;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use subject::{Report, Section};
+use subject::Report;
 
 pub use mutants::check_mutants;
 
@@ -44,7 +45,8 @@ pub struct Options {
     /// Also try the widths that are listed as out of the solver's reach
     #[arg(long)]
     all_widths: bool,
-    /// Write the rule reference, with the status of each rule, to this file
+    /// Write the rule reference, with the status of each rule, to this file. Rules that are not
+    /// selected keep the status that they have in it
     #[arg(long, value_name = "FILE")]
     reference: Option<PathBuf>,
 }
@@ -72,10 +74,9 @@ pub fn prove(options: &Options, solver: &Solver) -> Fallible<Status> {
     let names: Vec<_> = sections.iter().flat_map(|s| &s.subjects).map(|s| &*s.name).collect();
     options.selection.check(&names)?;
     unproved::check_names(&names)?;
-    for Section { subjects, .. } in &mut sections {
-        subjects.retain(|subject| options.selection.has(&subject.name));
-    }
-    let subjects: Vec<_> = sections.iter().flat_map(|section| &section.subjects).collect();
+    let subjects = sections.iter().flat_map(|section| &section.subjects);
+    let subjects: Vec<_> =
+        subjects.filter(|subject| options.selection.has(&subject.name)).collect();
     let reports = in_parallel(&subjects, |subject| -> Fallible<Report> {
         let started = std::time::Instant::now();
         let report = subject.check(solver, options.all_widths)?;
@@ -84,12 +85,17 @@ pub fn prove(options: &Options, solver: &Solver) -> Fallible<Status> {
         Ok(report)
     });
     let reports: Vec<_> = reports.into_iter().collect::<Fallible<_>>()?;
-    let rules = sections[..rule_sections].iter().map(|section| section.subjects.len()).sum();
-    let complete = reports[..rules].iter().filter(|report| report.is_complete()).count();
-    let summary = format!("{complete} of {rules} rules are proved at every width");
-    writeln!(std::io::stdout(), "{summary}")?;
+    let mut statuses: Statuses =
+        subjects.iter().zip(&reports).map(|(s, r)| (s.name.clone(), r.to_string())).collect();
+    writeln!(std::io::stdout(), "{}", reference::summary(&sections[..rule_sections], &statuses))?;
     if let Some(path) = &options.reference {
-        std::fs::write(path, reference::markdown(&sections, &reports, &summary))
+        for (name, status) in
+            reference::statuses(&std::fs::read_to_string(path).unwrap_or_default())
+        {
+            statuses.entry(name).or_insert(status);
+        }
+        let summary = reference::summary(&sections[..rule_sections], &statuses);
+        std::fs::write(path, reference::markdown(&sections, &statuses, &summary))
             .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     }
     Ok(reports.iter().map(Report::status).max().unwrap_or(Status::Holds))

@@ -62,7 +62,7 @@ pub fn loose_transfer<W: Word>(
             let zeros = bit(always(predicate.inverted(), a, b));
             Bounds { zeros, ones: bit(always(predicate, a, b)), ..unknown }
         }
-        Select => b.join(c),
+        Select => either(!a.ones.is_zero(), b, either(!a.zeros.is_zero(), c, b.join(c))),
         ZExt | SExt | Trunc | IndexCast | IndexCastU => {
             resize(a, width, matches!(opcode, SExt | IndexCast), flags)
         }
@@ -90,18 +90,22 @@ pub fn implied<W: Word>(predicate: IntPredicate, other: Bounds<W>) -> Bounds<W> 
     }
 }
 
+#[inline(always)]
+fn either<W: Word>(condition: W::Bool, if_true: Bounds<W>, if_false: Bounds<W>) -> Bounds<W> {
+    Bounds {
+        zeros: W::select(condition, if_true.zeros, if_false.zeros),
+        ones: W::select(condition, if_true.ones, if_false.ones),
+        umin: W::select(condition, if_true.umin, if_false.umin),
+        umax: W::select(condition, if_true.umax, if_false.umax),
+        smin: W::select(condition, if_true.smin, if_false.smin),
+        smax: W::select(condition, if_true.smax, if_false.smax),
+    }
+}
+
 /// `facts` if `condition` holds, else nothing.
 #[inline(always)]
 fn provided<W: Word>(condition: W::Bool, facts: Bounds<W>) -> Bounds<W> {
-    let unknown = Bounds::unknown_like(facts.zeros);
-    Bounds {
-        zeros: W::select(condition, facts.zeros, unknown.zeros),
-        ones: W::select(condition, facts.ones, unknown.ones),
-        umin: W::select(condition, facts.umin, unknown.umin),
-        umax: W::select(condition, facts.umax, unknown.umax),
-        smin: W::select(condition, facts.smin, unknown.smin),
-        smax: W::select(condition, facts.smax, unknown.smax),
-    }
+    either(condition, facts, Bounds::unknown_like(facts.zeros))
 }
 
 /// A range from its two ends and whether each wrapped. Both hold if neither did, and a promise not

@@ -117,13 +117,15 @@ impl Gates<'_> {
         [quotient, rest[..width].to_vec()]
     }
 
-    /// `None` for an opcode that is the solver's to handle. A shift's amount must be constant.
+    /// `None` for an opcode that is the solver's to handle. A shift's amount must be constant. The result is
+    /// only right where `care` holds.
     pub fn apply(
         &mut self,
         opcode: Opcode,
         flags: Flags,
         width: u32,
         operands: &[Word],
+        care: Bit,
     ) -> Option<Word> {
         use Opcode::*;
         let (a, b) = (&operands[0].bits[..], &operands[operands.len().min(2) - 1].bits[..]);
@@ -202,6 +204,7 @@ impl Gates<'_> {
                 }
             }
             Ctpop => a.iter().fold(number(0), |sum, &bit| self.add(&sum, &number(0), bit)),
+            Fshl | Fshr if width == 1 => if opcode == Fshl { a } else { b }.to_vec(),
             Bswap => a.rchunks(8).flatten().copied().collect(),
             SCmp | UCmp => {
                 let mut bits = vec![self.less(a, b, opcode == SCmp); width as usize];
@@ -211,7 +214,14 @@ impl Gates<'_> {
             ICmp(predicate) => {
                 use IntPredicate::*;
                 let holds = match predicate {
-                    Eq | Ne => self.differ(a, b),
+                    Eq | Ne => {
+                        // Unrelated bits can have a huge diagram, which `care` often cuts down.
+                        let differences = self.each(a, b, Diagrams::xor);
+                        differences.into_iter().fold(ZERO, |any, bit| {
+                            let bit = if bit == ZERO { bit } else { self.0.and(bit, care) };
+                            self.0.or(bit, any)
+                        })
+                    }
                     Slt | Ult | Sge | Uge => self.less(a, b, predicate.is_signed()),
                     Sgt | Ugt | Sle | Ule => self.less(b, a, predicate.is_signed()),
                 };

@@ -71,7 +71,8 @@ fn typings(widths: &[u8], count: usize) -> Vec<Vec<Scalar>> {
 }
 
 fn statement(label: String, type_count: usize, claims: Claims) -> Statement {
-    let [proved_at, tested_at] = [&WIDTHS[..], &ODD_WIDTHS].map(|w| typings(w, type_count));
+    let proved = [&WIDTHS[..], &[4]].concat();
+    let [proved_at, tested_at] = [&proved[..], &ODD_WIDTHS].map(|w| typings(w, type_count));
     Statement { label, claims, proved_at, tested_at }
 }
 
@@ -92,7 +93,7 @@ fn transfer_claims<'p>(
     };
     let described =
         ["a", "b", "c"].iter().zip(operands).map(|(n, ty)| Described::new(program, n, ty));
-    let is_sampled = opcode == Mul || opcode.is_division();
+    let is_sampled = matches!(opcode, Mul | Shl | LShr | AShr) || opcode.is_division();
     let described: Vec<_> =
         described.map(|d| if is_sampled { d.fitted(program) } else { d }).collect();
     let (values, facts): (Vec<_>, Vec<_>) = described.iter().map(|d| (d.value, d.facts)).unzip();

@@ -4,9 +4,7 @@ use super::subject::{Claims, ODD_WIDTHS, Section, Statement, Subject, WIDTHS, wi
 use gpu_opt_rules::{
     Expr, ExprKind, Form, Guard, Instance, Rule, TypeClass, Variable, VariableKind,
 };
-use gpu_opt_semantics::{
-    Domain, Flags, FloatPredicate, Int, IntPredicate, Opcode, Scalar, Term, Typed,
-};
+use gpu_opt_semantics::{Domain, Flags, FloatPredicate, IntPredicate, Opcode, Scalar, Term};
 use gpu_opt_smt::{Claim, Program, Run, Side};
 
 pub fn sections() -> Vec<Section> {
@@ -134,10 +132,11 @@ impl<'p> Stated<'p, '_> {
             }
         };
         let claim = Claim::new(program, before.finish(vec![matched]), after.finish(vec![result]));
-        let amounts = form.variables.iter().zip(&self.variables);
-        let amounts = amounts.filter(|(variable, _)| variable.kind == VariableKind::Amount);
+        let amounts =
+            form.variables.iter().filter(|variable| variable.kind == VariableKind::Amount);
+        let amounts = amounts.map(|v| program.amount_input(v.name, v.ty.resolve(self.types)).1);
         let guards = form.guards.iter().filter_map(|guard| self.assumption(guard, flags));
-        amounts.map(|(_, &amount)| self.is_amount(amount)).chain(guards).fold(claim, Claim::given)
+        amounts.chain(guards).fold(claim, Claim::given)
     }
 
     /// Puts each sum in the place of the constant that it is known to equal, so that there is one
@@ -162,13 +161,6 @@ impl<'p> Stated<'p, '_> {
         more[variable] |= flag;
         let [on, off] = [&more, flags].map(|flags| self.evaluate(domain, expr, flags, first + 1));
         if on == off { on } else { self.program.select(switch, on, off) }
-    }
-
-    fn is_amount(&self, amount: Term) -> Term {
-        let width = amount.ty.width();
-        (1..width).for_each(|bits| self.program.suggest(amount, bits.into()));
-        let amount = Int::new(self.program, amount);
-        (amount.ne(0) & amount.ule(i128::from(width - 1))).term()
     }
 
     /// What a proof may assume if the guard held.

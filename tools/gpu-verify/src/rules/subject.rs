@@ -68,7 +68,7 @@ impl Report {
         self.problems.iter().map(|&(status, _)| status).max().unwrap_or(Status::Holds)
     }
 
-    pub fn is_complete(&self) -> bool {
+    fn is_complete(&self) -> bool {
         self.problems.is_empty() && self.widths.values().all(|&(_, proved)| proved)
     }
 

@@ -11,7 +11,25 @@ pub struct Entry {
     pub reason: &'static str,
 }
 
-const UNPROVED: &[Entry] = &[];
+const TWO_PRODUCTS: &str = "it orders two products or quotients of unknown numbers";
+const THREE_AMOUNTS: &str = "it relates shifts of different numbers by three unknown amounts";
+const UNKNOWN_DIVISOR: &str = "it relates two divisions by an unknown divisor";
+
+const UNPROVED: &[Entry] = &[
+    Entry { name: "facts_mul", from: 8, reason: TWO_PRODUCTS },
+    Entry { name: "facts_div", from: 16, reason: TWO_PRODUCTS },
+    Entry { name: "facts_rem", from: 16, reason: "it bounds a remainder by an unknown divisor" },
+    Entry { name: "facts_shl", from: 16, reason: THREE_AMOUNTS },
+    Entry { name: "facts_shr", from: 16, reason: THREE_AMOUNTS },
+    Entry { name: "expand_signed_magic", from: 32, reason: "its product wraps twice on the way" },
+    Entry { name: "expand_rounding", from: 16, reason: UNKNOWN_DIVISOR },
+    Entry { name: "expand_correction", from: 16, reason: UNKNOWN_DIVISOR },
+    Entry {
+        name: "expand_reciprocal",
+        from: 8,
+        reason: "it holds a float divider and a float multiplier",
+    },
+];
 
 pub fn entry(name: &str) -> Option<Entry> {
     UNPROVED.iter().find(|entry| entry.name == name).copied()
