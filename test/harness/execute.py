@@ -24,7 +24,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.execution import inputs
-from harness.execution.program import Lanes, Program, Signature, run_tool
+from harness.execution.program import Lanes, Program, Signature
+from harness.tools import ToolError, run
 
 RCP_MODELS = ("nearest", "down", "up")
 RUN_LINE = re.compile(r"^\s*// run(?:\((\d+)\))?: *@([\w$.]+)\((.*)\) *== *(.*)$", re.MULTILINE)
@@ -130,7 +131,7 @@ def transformed(source: str, flags: list[str], then: str | None) -> dict[str, st
         tuple(flag.replace("{rcp}", model) for flag in variant)
         for variant, model in itertools.product(variants, RCP_MODELS)
     )
-    return {run_tool(["gpu-opt", *words], source): shlex.join(words) for words in commands}
+    return {run("gpu-opt", *words, text=source): shlex.join(words) for words in commands}
 
 
 def main() -> None:
@@ -139,7 +140,7 @@ def main() -> None:
         source = file.read()
     reference = Path(options.original).read_text() if options.original else source
     if options.reference:
-        reference = run_tool(["gpu-opt", *shlex.split(options.reference)], reference)
+        reference = run("gpu-opt", *shlex.split(options.reference), text=reference)
     outputs = transformed(source, flags, options.then)
     calls, wrong = 0, list[str]()
     for width in [options.index_width] if options.index_width else index_widths(source):
@@ -165,4 +166,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except ToolError as error:
+        sys.exit(f"error: {error}")

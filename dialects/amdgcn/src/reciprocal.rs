@@ -32,7 +32,7 @@ impl Method {
     pub fn for_dividends(largest: u32) -> Self {
         match largest {
             ..=0x30_0000 => Self::FloatAbove,
-            ..=0xFF_FFFF => Self::FloatBelow,
+            0x30_0001..=0xFF_FFFF => Self::FloatBelow,
             _ => Self::Integer,
         }
     }

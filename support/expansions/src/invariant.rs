@@ -30,16 +30,4 @@ impl<'d, D: Domain + ?Sized> InvariantDivisor<'d, D> {
         let product = n.as_unsigned::<64>() * self.multiplier.as_unsigned::<64>();
         product.lshr(self.shift.as_unsigned::<64>()).low()
     }
-
-    /// The same in 32-bit steps: doubling, the upper half of a product, and a shift.
-    #[inline(always)]
-    pub fn quotient_by_halves(&self, n: I32<'d, D>) -> I32<'d, D> {
-        crate::mul_high(n << 1, self.multiplier, false).lshr(self.shift - 31)
-    }
-
-    /// Without the doubling, for `d >= 2` only.
-    #[inline(always)]
-    pub fn quotient_unless_one(&self, n: I32<'d, D>) -> I32<'d, D> {
-        crate::mul_high(n, self.multiplier, false).lshr(self.shift & 31)
-    }
 }

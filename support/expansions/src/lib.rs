@@ -22,7 +22,7 @@ pub mod words;
 
 pub use constant::{Magic, SignedMagic, exact_quotient};
 pub use invariant::InvariantDivisor;
-pub use rounding::{DivRem, apply_sign, floored, floored_by_positive, sign_of, truncated};
+pub use rounding::{DivRem, apply_sign, floored_by_positive, sign_of, truncated};
 
 use gpu_opt_semantics::{Domain, Integer, Scalar, Typed};
 

@@ -57,18 +57,6 @@ pub fn truncated<'d, D: Domain + ?Sized, const W: u8>(
     }
 }
 
-/// Division toward minus infinity, from that toward zero. They differ where the remainder is not
-/// zero and its sign is not that of `d`.
-#[inline(always)]
-pub fn floored<'d, D: Domain + ?Sized, const W: u8>(
-    DivRem { quotient, remainder }: DivRem<'d, D, W>,
-    d: Integer<'d, D, W>,
-) -> DivRem<'d, D, W> {
-    // The remainder is smaller than `d` in magnitude, so negating it cannot wrap.
-    let step = sign_of(apply_sign(remainder, sign_of(d)));
-    DivRem { quotient: quotient + step, remainder: remainder + (d & step) }
-}
-
 /// Division toward minus infinity by `d > 0`, from the unsigned division of `n ^ n_sign`.
 ///
 /// For a negative `n` that is `-1 - n = q * d + r`, so `n = (-1 - q) * d + (d - 1 - r)`.

@@ -81,8 +81,6 @@ fn invariant_divisors() {
         let divisor = InvariantDivisor::new(word(d));
         for n in hard_dividends(d, i32::MAX.into()) {
             assert_eq!(unsigned(divisor.quotient(word(n))), n / d, "{n} / {d}");
-            assert_eq!(unsigned(divisor.quotient_by_halves(word(n))), n / d, "{n} / {d}");
-            assert!(d == 1 || unsigned(divisor.quotient_unless_one(word(n))) == n / d, "{n} / {d}");
         }
     }
     for outside in [0, (1 << 31) + 1, -1] {
@@ -105,14 +103,10 @@ fn every_rounding_at_six_bits() {
         let toward_zero =
             truncated(divide(apply_sign(n, n_sign), apply_sign(d, d_sign)), n_sign, d_sign);
         assert_eq!(values(&toward_zero), (a / b, a % b));
-        let (down, floor) = (floored(toward_zero, d), (a as f64 / b as f64).floor() as i128);
-        assert_eq!(values(&down), (floor, a - floor * b));
-        assert_eq!(signed(down.ceiling()), (a as f64 / b as f64).ceil() as i128);
         if b > 0 {
-            assert_eq!(
-                values(&floored_by_positive(divide(n ^ n_sign, d), n_sign, d)),
-                values(&down)
-            );
+            let down = floored_by_positive(divide(n ^ n_sign, d), n_sign, d);
+            assert_eq!(values(&down), (a.div_euclid(b), a.rem_euclid(b)));
+            assert_eq!(signed(down.ceiling()), -(-a).div_euclid(b));
         }
     }
 }

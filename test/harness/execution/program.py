@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from harness.execution import inputs, undefined
+from harness.tools import run
 
 # The bit pattern of each scalar in a list of values.
 Lanes = tuple[int, ...]
@@ -22,13 +23,6 @@ FUNCTION = re.compile(
     r"^  llvm\.func @([\w$.]+)\((.*?)\) -> (.*?)( attributes .*)? \{$", re.MULTILINE
 )
 SLOT_BYTES = 16
-
-
-def run_tool(command: list[str], text: str) -> str:
-    done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
-    if done.returncode:
-        sys.exit(f"{done.stderr}error: {command[0]} failed")
-    return done.stdout
 
 
 def split_list(text: str) -> list[str]:
@@ -153,13 +147,11 @@ class Program:
     """A module of upstream ops, lowered with `index` at the given width."""
 
     def __init__(self, module: str, index_width: int) -> None:
-        module = run_tool(["mlir-opt", "--mlir-print-local-scope"], module).strip()
+        module = run("mlir-opt", "--mlir-print-local-scope", text=module).strip()
         layout = f"dlti.dl_spec = #dlti.dl_spec<index = {index_width} : i32>"
         body = module.partition("\n")[2]
-        lowered = run_tool(
-            ["mlir-opt", "-p", LOWERING, "--mlir-print-local-scope"],
-            f"module attributes {{{layout}}} {{\n{body}",
-        )
+        stated = f"module attributes {{{layout}}} {{\n{body}"
+        lowered = run("mlir-opt", "-p", LOWERING, "--mlir-print-local-scope", text=stated)
         self.body = lowered.strip().partition("\n")[2].removesuffix("}")
         self.signatures: dict[str, Signature] = {}
         for name, arguments, result, attributes in FUNCTION.findall(lowered):
