@@ -101,7 +101,7 @@ impl<'d> Division<'d> {
     /// Divides the magnitudes, and gives the results their signs in the type `ty`.
     fn by_magnitudes(self, ty: Scalar) -> Pair<'d> {
         let n_sign = self.n.sign();
-        let d_sign = self.d.sign_or(|| self.prepare(Step::Sign, |d| sign(d)));
+        let d_sign = self.d.sign_or(|| self.prepare(Step::Sign, sign));
         let d = match self.d.range.min {
             0.. => self.d.value,
             _ => self
