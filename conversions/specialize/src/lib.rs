@@ -1,5 +1,202 @@
-//! Narrows index arithmetic and moves launch-invariant division to the host.
+//! Narrows index arithmetic to 32 bits and moves launch-invariant division to the host.
+//!
+//! A copy of each kernel is rewritten under premises about its launch ([`rewrite`], reasoning with
+//! [`symbolic`]). A guard ([`evaluate`]) checks exactly those, on the host ([`launch`]) or atop the
+//! kernel ([`version`]), and runs the original where they fail.
 
-use gpu_opt_ir::PassDef;
+mod evaluate;
+mod kernel;
+mod launch;
+mod remarks;
+mod rewrite;
+mod sequences;
+mod signature;
+mod symbolic;
+mod tokens;
+mod version;
 
-pub static PASSES: &[&PassDef] = &[];
+use gpu_opt_amdgcn::{CHIPSET, Target, functions_with_targets};
+use gpu_opt_ir::{Function, OptionDef, OptionKind, PassDef, PassRun, is_kernel};
+use gpu_opt_mlir::{Attribute, Op, Outcome, TypeKind, Value, Walk};
+use kernel::Fast;
+use launch::Versions;
+use remarks::Obstacle;
+use rewrite::Mode;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::{Mutex, PoisonError};
+
+pub static PASSES: &[&PassDef] = &[&SPECIALIZE_INDEX_MATH];
+
+pub const KEEP_SIGNATURES: OptionDef = OptionDef {
+    name: "keep-signatures",
+    kind: OptionKind::Flag,
+    description: "Add no kernel and change no launch: each kernel checks its own guard",
+};
+
+pub const REMARKS: OptionDef = OptionDef {
+    name: "remarks",
+    kind: OptionKind::Flag,
+    description: "Say at each division what was done, or why not",
+};
+
+pub static SPECIALIZE_INDEX_MATH: PassDef = PassDef {
+    argument: "specialize-index-math",
+    summary: "Index in 32 bits and divide by multiplying, where a guard finds that safe",
+    doc: "Where a `gpu.launch_func` is in view, the host checks that the indices fit 32 bits, \
+          computes magic numbers and other invariants, and launches a fast version of the kernel; \
+          if the check fails it launches the original. Any other kernel checks a guard of its own.",
+    options: &[CHIPSET, KEEP_SIGNATURES, REMARKS],
+    dialects: &[&gpu_opt_amdgcn::DIALECT],
+    upstream: &["memref"],
+    run,
+};
+
+/// Marks the functions that a second run must leave alone.
+const SPECIALIZED: &str = "gpu_opt.specialized";
+
+/// A device function to work on.
+struct Job {
+    function: Op,
+    target: Option<Target>,
+    is_launched: bool,
+    fast: Mutex<Option<Fast>>,
+}
+
+fn run(run: &PassRun) -> Outcome {
+    let (devices, hosts): (Vec<_>, Vec<_>) =
+        functions_with_targets(run)?.into_iter().partition(|(f, _)| f.on_device);
+    let mut jobs: Vec<_> = devices
+        .into_iter()
+        .filter(|(function, _)| is_candidate(function.op))
+        .map(|(function, target)| Job {
+            function: function.op,
+            target,
+            is_launched: false,
+            fast: Mutex::default(),
+        })
+        .collect();
+    let launches = find_launches(run, &hosts.iter().map(|host| host.0).collect::<Vec<_>>(), &jobs);
+    launches.iter().flat_map(|host| &host.1).for_each(|&(_, job)| jobs[job].is_launched = true);
+    let session = run.session;
+    let wants_remarks = run.flag(REMARKS.name);
+    run.root.context().in_parallel(
+        &jobs,
+        |job| job.function.location(),
+        |job| {
+            *job.fast.lock().unwrap_or_else(PoisonError::into_inner) =
+                job.specialize(session, wants_remarks);
+            Ok(())
+        },
+    )?;
+    let mut versions: Vec<_> = jobs.into_iter().map(Job::finish).collect();
+    let mut names = FxHashMap::<Op, FxHashSet<String>>::default();
+    for (host, launches) in launches {
+        let ir = session.open(host);
+        // A later launch is done before an earlier one copies it.
+        for (launch, job) in launches.into_iter().rev() {
+            if let Some((module, versions)) = &mut versions[job] {
+                let symbols =
+                    || module.body().into_iter().flat_map(|body| body.ops()).filter_map(Op::symbol);
+                let names =
+                    names.entry(*module).or_insert_with(|| symbols().map(str::to_owned).collect());
+                versions.dispatch(session, &ir, launch, names);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_candidate(function: Op) -> bool {
+    matches!(function.name().as_str(), "gpu.func" | "func.func" | "llvm.func")
+        && function.attribute(SPECIALIZED).is_none()
+        && function.stated_index_width().is_none_or(|width| width == 32 || width == 64)
+}
+
+/// For each host function, its launches of the jobs' kernels, with the job's number.
+fn find_launches(
+    run: &PassRun,
+    hosts: &[Function],
+    jobs: &[Job],
+) -> Vec<(Function, Vec<(Op, usize)>)> {
+    let path = |kernel: Op| {
+        let module = kernel.parent().filter(|module| module.is("gpu.module"))?;
+        Some((module.parent()?, vec![module.symbol()?, kernel.symbol()?]))
+    };
+    let kernels: FxHashMap<_, _> =
+        jobs.iter().enumerate().filter_map(|(at, job)| Some((path(job.function)?, at))).collect();
+    let job_of = |launch: Op| {
+        let container = launch.ancestors().find(|op| op.is("builtin.module"))?;
+        let job = *kernels.get(&(container, launch.attribute("kernel")?.as_symbol_path()?))?;
+        // A kernel that is already lowered takes a memref as several arguments.
+        let [given, taken] = [launch::arguments(launch), signature::arguments(jobs[job].function)];
+        given
+            .into_iter()
+            .map(Value::ty)
+            .eq(taken.into_iter().map(Value::ty))
+            .then_some((launch, job))
+    };
+    let launches_in = |&host: &Function| {
+        let ir = run.session.open(host);
+        let ops = ir.ops();
+        if run.flag(REMARKS.name) {
+            let stranded =
+                ops.iter().filter(|&&op| rewrite::divides(&ir, op) && ir.is_device_code(op));
+            stranded.for_each(|op| Obstacle::NotOutlined.report(op.location()));
+        }
+        let launches = ops
+            .into_iter()
+            .filter(|op| op.is("gpu.launch_func") && !run.flag(KEEP_SIGNATURES.name));
+        (host, launches.filter_map(job_of).collect())
+    };
+    hosts.iter().map(launches_in).collect()
+}
+
+impl Job {
+    fn specialize(&self, session: &gpu_opt_ir::Session, wants_remarks: bool) -> Option<Fast> {
+        let modes: &[_] = match (self.is_launched, is_kernel(self.function)) {
+            (true, _) => &[Mode::Host, Mode::Kernel],
+            (_, true) => &[Mode::Kernel],
+            _ => &[Mode::Unguarded],
+        };
+        self.may_gain(session).then_some(())?;
+        modes.iter().find_map(|&mode| {
+            let (fast, remarks) = kernel::specialize(session, self.function, mode, self.target);
+            if wants_remarks && (fast.is_some() || modes.last() == Some(&mode)) {
+                remarks.report(mode);
+            }
+            fast
+        })
+    }
+
+    /// Whether the function divides, or takes a memref whose strides the host could work out.
+    fn may_gain(&self, session: &gpu_opt_ir::Session) -> bool {
+        let has_dynamic_stride = |argument: &Value| {
+            argument.ty().kind() == TypeKind::MemRef
+                && argument
+                    .ty()
+                    .strided_layout()
+                    .is_some_and(|layout| layout.strides.contains(&None))
+        };
+        let mut may_gain =
+            self.is_launched && signature::arguments(self.function).iter().any(has_dynamic_stride);
+        let ir = session.open(Function { op: self.function, on_device: true });
+        self.function.walk(|op| {
+            may_gain = may_gain || rewrite::divides(&ir, op);
+            if may_gain { Walk::Skip } else { Walk::Enter }
+        });
+        may_gain
+    }
+
+    /// Installs a version that guards itself, or answers the module and what its launches need.
+    fn finish(self) -> Option<(Op, Versions)> {
+        let Fast { function, plan } =
+            self.fast.into_inner().unwrap_or_else(PoisonError::into_inner)?;
+        if let Some(plan) = plan {
+            return Some((self.function.parent()?, Versions::new(self.function, function, plan)));
+        }
+        self.function.region(0).take_body(function.region(0));
+        self.function.set_attribute(SPECIALIZED, Attribute::unit(function.context()));
+        function.destroy();
+        None
+    }
+}

@@ -1,0 +1,95 @@
+//! Making the fast version of one kernel, on a detached copy.
+
+use crate::evaluate::Parameter;
+use crate::remarks::Remarks;
+use crate::rewrite::{Mode, Rewriter};
+use crate::signature;
+use crate::symbolic::{Check, Invariants};
+use crate::version::add_fallback;
+use gpu_opt_amdgcn::Target;
+use gpu_opt_ir::{Builder, Flavor, Function, Ir, Session};
+use gpu_opt_mlir::{Op, Value};
+
+/// More arguments than this would spill from the scalar registers.
+const MAX_PARAMETERS: usize = 80;
+/// What a fast kernel must save to be worth its size, in issue slots.
+const LEAST_SAVINGS: usize = 6;
+
+/// What the host does for a fast kernel.
+pub struct Plan {
+    pub invariants: Invariants,
+    pub checks: Vec<Check>,
+    /// The new arguments that are used, with their positions in the entry block.
+    pub parameters: Vec<(Parameter, usize)>,
+}
+
+/// A fast version, which is in no module yet.
+pub struct Fast {
+    pub function: Op,
+    /// Set if the host guards it. Its entry block then has more arguments than its type says.
+    pub plan: Option<Plan>,
+}
+
+/// A builder for the very start of the function of `ir`, and the placeholder that it builds before.
+pub fn prologue<'a>(ir: &'a Ir<'a>) -> (Builder<'a>, Op) {
+    let function = ir.function().op;
+    let first = function.body().and_then(|entry| entry.first()).expect("the function has a body");
+    let flavor = if function.is("llvm.func") { Flavor::Llvm } else { Flavor::Arith };
+    let builder =
+        Builder { flavor, location: function.location(), ..ir.before(first).with_lanes(None) };
+    let marker = builder.poison(builder.ty(gpu_opt_semantics::Scalar::BOOL));
+    let marker = marker.defining_op().expect("poison is an op");
+    (builder.before(marker), marker)
+}
+
+/// `None` if no version pays, or if its arguments do not fit a launch.
+pub fn specialize(
+    session: &Session,
+    original: Op,
+    mode: Mode,
+    target: Option<Target>,
+) -> (Option<Fast>, Remarks) {
+    let function = original.deep_copy();
+    let ir = session.open(Function { op: function, on_device: true });
+    let entry = function.body().expect("the function has a body");
+    let arguments: Vec<_> = entry.arguments().collect();
+    let (builder, marker) = prologue(&ir);
+    let mut rewriter = Rewriter::run(&ir, builder, mode, target);
+    let checks: Vec<_> = rewriter.algebra.guard.checks().collect();
+    let mut pays = rewriter.savings >= LEAST_SAVINGS;
+    if mode == Mode::Kernel && !checks.is_empty() {
+        pays = rewriter.savings >= LEAST_SAVINGS + 2 * checks.len();
+        let guard = rewriter.prologue.guard(&rewriter.algebra.invariants, checks.iter().copied());
+        if pays {
+            ir.finish_branches();
+            add_fallback(builder, builder.value(guard), original, &arguments);
+        }
+    }
+    rewriter.sweep();
+    debug_assert!(ir.is_erased(marker));
+    let plan = (mode == Mode::Host).then(|| {
+        let values =
+            rewriter.parameters.iter().map(|(&parameter, &term)| (parameter, builder.value(term)));
+        let used = values.filter(|(_, value)| !value.is_unused());
+        let parameters: Vec<_> =
+            used.map(|(parameter, value)| (parameter, value.position())).collect();
+        let all = signature::arguments(function)
+            .into_iter()
+            .chain(parameters.iter().map(|p| entry.argument(p.1)));
+        // One more for the flag of a kernel that holds both versions.
+        let types = all.map(Value::ty).chain([builder.ty(gpu_opt_semantics::Scalar::I32)]);
+        pays &= parameters.len() <= MAX_PARAMETERS && signature::fits_a_launch(types);
+        Plan { invariants: std::mem::take(&mut rewriter.algebra.invariants), checks, parameters }
+    });
+    let mut remarks = std::mem::take(&mut rewriter.remarks);
+    drop(rewriter);
+    if pays {
+        ir.record(mode.name(), original);
+    }
+    drop(ir);
+    if !pays {
+        function.destroy();
+        remarks.abandon();
+    }
+    (pays.then_some(Fast { function, plan }), remarks)
+}

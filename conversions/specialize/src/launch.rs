@@ -1,0 +1,179 @@
+//! The host's side: the guard, the new arguments, and the choice of kernel at each launch.
+
+use crate::evaluate::Evaluator;
+use crate::kernel::{Plan, prologue};
+use crate::version::add_fallback;
+use crate::{SPECIALIZED, signature, tokens};
+use gpu_opt_ir::{Builder, Flavor, Function, Ir, Query, Session};
+use gpu_opt_mlir::{Attribute, Op, Value};
+use gpu_opt_semantics::{I32, Int, Scalar, Typed};
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+
+/// Positions among the operand groups of `gpu.launch_func`.
+const GRID: usize = 1;
+const BLOCK: usize = 4;
+const ARGUMENTS: usize = 11;
+
+fn group(launch: Op, position: usize) -> Range<usize> {
+    let sizes = segments(launch);
+    let start = sizes[..position].iter().sum::<i32>() as usize;
+    start..start + sizes[position] as usize
+}
+
+fn segments(launch: Op) -> Vec<i32> {
+    let sizes = launch.attribute("operandSegmentSizes").and_then(Attribute::as_integers);
+    sizes.expect("a launch has operand groups").into_iter().map(|size| size as i32).collect()
+}
+
+/// What `launch` passes to its kernel.
+pub fn arguments(launch: Op) -> Vec<Value> {
+    group(launch, ARGUMENTS).map(|position| launch.operand(position)).collect()
+}
+
+/// A kernel, and the versions of it that launches have asked for.
+pub struct Versions {
+    original: Op,
+    /// The rewritten copy that they are made from.
+    template: Op,
+    plan: Plan,
+    /// With the positions of the original's arguments that it keeps.
+    fast: Option<(Op, Vec<usize>)>,
+    /// Takes the outcome of the guard as its last argument.
+    both: Option<Op>,
+}
+
+impl Drop for Versions {
+    fn drop(&mut self) {
+        self.template.destroy();
+    }
+}
+
+impl Versions {
+    pub fn new(original: Op, template: Op, plan: Plan) -> Self {
+        Self { original, template, plan, fast: None, both: None }
+    }
+
+    /// Makes `launch` use the fast version where it may. `names` are the symbols beside the kernel.
+    pub fn dispatch(
+        &mut self,
+        session: &Session,
+        ir: &Ir,
+        launch: Op,
+        names: &mut FxHashSet<String>,
+    ) {
+        let flavor = if ir.function().op.is("llvm.func") { Flavor::Llvm } else { Flavor::Arith };
+        let builder = Builder { flavor, ..ir.before(launch) };
+        let given = arguments(launch);
+        let mut host = Evaluator::new(builder, given.clone());
+        for axis in 0..3 {
+            for (query, first) in [(Query::GridSize, GRID), (Query::BlockSize, BLOCK)] {
+                host.queries
+                    .insert((query, axis), launch.operand(group(launch, first + axis).start));
+            }
+        }
+        let Plan { invariants, checks, parameters } = &self.plan;
+        let computed = parameters
+            .iter()
+            .map(|&(parameter, _)| builder.value(host.parameter(invariants, parameter)));
+        let computed: Vec<_> = computed.collect();
+        let guard = host.guard(invariants, checks.iter().copied());
+        if guard.bits() == Some(0) {
+            return;
+        }
+        let span = if guard.bits().is_some() { Some(vec![launch]) } else { tokens::span(launch) };
+        let Some(span) = span else {
+            let flag = builder.finish(Int::new(&builder, guard).resize(Scalar::I32, false));
+            return retarget(
+                launch,
+                self.both(session, names),
+                [given, computed, vec![flag]].concat(),
+            );
+        };
+        let (fast, kept) = self.fast(names);
+        let passed = kept.iter().map(|&position| given[position]).chain(computed).collect();
+        let launch = match guard.bits() {
+            Some(_) => launch,
+            None => tokens::fork(builder, builder.value(guard), &span),
+        };
+        retarget(launch, fast, passed);
+    }
+
+    fn fast(&mut self, names: &mut FxHashSet<String>) -> (Op, Vec<usize>) {
+        if self.fast.is_none() {
+            let function = self.template.deep_copy();
+            let mut kept = signature::arguments(function);
+            kept.retain(|argument| !argument.is_unused());
+            self.fast = Some((function, kept.iter().map(|argument| argument.position()).collect()));
+            self.install(function, kept, None, "fast", names);
+        }
+        self.fast.clone().expect("it was just made")
+    }
+
+    fn both(&mut self, session: &Session, names: &mut FxHashSet<String>) -> Op {
+        if let Some(function) = self.both {
+            return function;
+        }
+        let function = self.template.deep_copy();
+        let ir = session.open(Function { op: function, on_device: true });
+        let (builder, marker) = prologue(&ir);
+        let count = self.original.body().map_or(0, |entry| entry.arguments().len());
+        let shared: Vec<_> = builder.block.arguments().take(count).collect();
+        let flag = builder.block.add_argument(builder.ty(Scalar::I32), builder.location);
+        add_fallback(
+            builder,
+            builder.finish(builder.typed::<I32<_>>(flag).ne(0)),
+            self.original,
+            &shared,
+        );
+        ir.erase(marker);
+        drop(ir);
+        self.install(function, signature::arguments(function), Some(flag), "either", names);
+        *self.both.insert(function)
+    }
+
+    /// Gives a copy of the template its signature and a fresh name, and puts it after the original.
+    fn install(
+        &self,
+        function: Op,
+        mut arguments: Vec<Value>,
+        flag: Option<Value>,
+        suffix: &str,
+        names: &mut FxHashSet<String>,
+    ) {
+        let (entry, context) =
+            (function.body().expect("the kernel has a body"), function.context());
+        let count = self.original.body().map_or(0, |entry| entry.arguments().len());
+        let attributions: Vec<_> =
+            entry.arguments().take(count).skip(signature::arguments(function).len()).collect();
+        arguments.extend(
+            self.plan.parameters.iter().map(|&(_, position)| entry.argument(position)).chain(flag),
+        );
+        signature::set_arguments(function, &arguments, &attributions);
+        let stem = format!("{}_{suffix}", self.original.symbol().unwrap_or_default());
+        let mut candidates =
+            std::iter::once(stem.clone()).chain((1..).map(|n| format!("{stem}_{n}")));
+        let name =
+            candidates.find(|name| names.insert(name.clone())).expect("names do not run out");
+        function.set_attribute("sym_name", Attribute::string(context, &name));
+        for version in [self.original, function] {
+            version.set_attribute(SPECIALIZED, Attribute::unit(context));
+        }
+        self.original
+            .block()
+            .expect("the kernel is in a module")
+            .insert(self.original.next(), function);
+    }
+}
+
+fn retarget(launch: Op, kernel: Op, arguments: Vec<Value>) {
+    let (context, mut sizes) = (launch.context(), segments(launch));
+    let mut operands: Vec<_> = launch.operands().collect();
+    sizes[ARGUMENTS] = arguments.len() as i32;
+    operands.splice(group(launch, ARGUMENTS), arguments);
+    launch.set_operands(&operands);
+    launch.set_attribute("operandSegmentSizes", Attribute::i32_array(context, &sizes));
+    let [module, name] =
+        [kernel.parent(), Some(kernel)].map(|op| op.and_then(Op::symbol).unwrap_or_default());
+    launch.set_attribute("kernel", Attribute::symbol_reference(context, module, &[name]));
+}

@@ -1,0 +1,411 @@
+//! Choosing how to divide, from what is known of the operands.
+
+use super::roles::Role;
+use super::{Holder, Mode, Rewriter};
+use crate::evaluate::Parameter;
+use crate::remarks::{Method, Obstacle};
+use crate::sequences;
+use crate::symbolic::{Interval, Invariant, Number, Range};
+use gpu_opt_amdgcn::reciprocal::inverse32;
+use gpu_opt_expansions::{DivRem, InvariantDivisor, mul_high};
+use gpu_opt_ir::Builder;
+use gpu_opt_mlir::Value;
+use gpu_opt_semantics::{I32, Int, Opcode, Scalar, Term, Typed};
+
+pub use crate::sequences::Rounding;
+
+/// The dividends whose magnitude has 31 bits.
+const SYMMETRIC: Interval = Interval { min: -Interval::I32.max, ..Interval::I32 };
+
+#[derive(Clone, Copy)]
+pub struct Division {
+    pub rounding: Rounding,
+    pub is_signed: bool,
+    /// Whether any other divisor is undefined behaviour.
+    pub has_positive_divisor: bool,
+    pub ty: Scalar,
+}
+
+/// A number, and the value of the division's type that it equals, if there is one.
+#[derive(Clone, Copy)]
+pub struct Operand {
+    pub number: Number,
+    pub value: Option<Value>,
+}
+
+impl From<Number> for Operand {
+    fn from(number: Number) -> Self {
+        Self { number, value: None }
+    }
+}
+
+impl Rewriter<'_> {
+    /// The quotient and remainder. One with no value fits 32 bits.
+    pub(super) fn divide(
+        &mut self,
+        division: Division,
+        n: Operand,
+        d: Operand,
+    ) -> Option<[Operand; 2]> {
+        let location = self.builder.location;
+        match self.try_divide(division, n, d) {
+            Ok((results, method)) => {
+                let is_wide = division.ty != Scalar::I32;
+                self.savings += method.savings(is_wide, division.is_signed);
+                self.remarks.done(location, method);
+                Some(results)
+            }
+            Err(obstacle) => {
+                self.remarks.obstruct(obstacle);
+                None
+            }
+        }
+    }
+
+    fn try_divide(
+        &mut self,
+        division: Division,
+        n: Operand,
+        d: Operand,
+    ) -> Result<([Operand; 2], Method), Obstacle> {
+        let is_constant = self.algebra.as_constant(d.number).is_some();
+        let d = self.within(d.number, Interval::I32, Role::Divided).ok_or(Obstacle::WideDivisor)?;
+        if self.algebra.as_constant(d).is_some_and(|d| d <= 0) {
+            return Err(Obstacle::Unsupported);
+        }
+        let positive = self.non_negative(d, Role::Divided).or_else(|| {
+            let bounds = Interval { min: 0, ..d.bounds() };
+            division
+                .has_positive_divisor
+                .then_some(Number { range: Range { bounds, ..d.range }, ..d })
+        });
+        let narrow = self.within(n.number, SYMMETRIC, Role::Divided);
+        let narrow = narrow.map(|n| self.invariant_non_negative(n).unwrap_or(n));
+        let is_wide = division.ty != Scalar::I32;
+        let done = match (narrow, positive) {
+            (Some(n), Some(d)) if n.is_non_negative() => {
+                self.divide_natural(division.rounding, n, d)
+            }
+            (Some(n), Some(d)) if division.is_signed => self.divide_signed(division.rounding, n, d),
+            (Some(n), None) if division.is_signed && is_wide => {
+                self.divide_narrow(division.rounding, n, d)
+            }
+            (_, None) => return Err(Obstacle::SignOfDivisor),
+            (_, Some(d)) => {
+                let prepared = self
+                    .algebra
+                    .as_invariant(d)
+                    .filter(|_| self.mode == Mode::Host && !is_constant);
+                let obstacle = if narrow.is_some() {
+                    Obstacle::SignOfDividend
+                } else {
+                    Obstacle::WideDividend
+                };
+                let (value, prepared) = n.value.zip(prepared).ok_or(obstacle)?;
+                let results = self.divide_any(division, value, d, prepared).ok_or(obstacle)?;
+                return Ok((results, Method::HostReciprocal));
+            }
+        };
+        let results = done.ok_or(Obstacle::Unsupported)?;
+        let method = match (self.algebra.as_constant(d), self.algebra.as_invariant(d), self.mode) {
+            (Some(d), ..) => {
+                let was_narrow =
+                    n.value.is_some_and(|n| self.known_bounds(n).is_within(Interval::I32));
+                Method::Constant { is_gain: !was_narrow && d.count_ones() > 1 }
+            }
+            _ if self.algebra.as_invariant(results[0]).is_some() => Method::OnHost,
+            (_, Some(_), Mode::Host) if positive.is_some() => Method::HostMagic,
+            (.., Mode::Host) if positive.is_some() && self.caps.contains_key(&d.form) => {
+                Method::CappedMagic
+            }
+            _ => Method::Narrowed,
+        };
+        Ok((results.map(Operand::from), method))
+    }
+
+    /// `x` if it is not negative, by a check only where any sensible launch passes it.
+    pub(super) fn non_negative(&mut self, x: Number, role: Role) -> Option<Number> {
+        if self.mode == Mode::Host && self.caps.contains_key(&x.form) && !x.is_non_negative() {
+            // The size of a last, partial tile.
+            return self.algebra.insist_on_non_negative(x);
+        }
+        (x.is_non_negative() || self.algebra.as_invariant(x).is_some())
+            .then(|| self.within(x, Interval::U31, role))?
+    }
+
+    fn invariant_non_negative(&mut self, x: Number) -> Option<Number> {
+        self.algebra.as_invariant(x).and_then(|_| self.non_negative(x, Role::Divided))
+    }
+
+    /// Divides numbers in `0..2^31`.
+    fn divide_natural(&mut self, rounding: Rounding, n: Number, d: Number) -> Option<[Number; 2]> {
+        if rounding != Rounding::Up {
+            return self.divide_down(n, d);
+        }
+        let minus_one = self.algebra.constant(-1);
+        let raised = self.algebra.add(d, minus_one).and_then(|gap| self.algebra.add(n, gap));
+        match raised.and_then(|raised| self.within(raised, Interval::I32, Role::Divided)) {
+            Some(mut raised) => {
+                // It is negative only if the divisor is zero.
+                raised.range.bounds.min = raised.bounds().min.max(0);
+                self.divide_down(raised, d)
+            }
+            None => self.divide_signed(rounding, n, d),
+        }
+    }
+
+    fn divide_down(&mut self, n: Number, d: Number) -> Option<[Number; 2]> {
+        if let Some(known) = self.divisions.get([n.form, d.form]) {
+            [n, d].into_iter().for_each(|x| self.algebra.rely_on(x));
+            return Some(known.map(|x| self.refined(x)));
+        }
+        let constant = self.algebra.as_constant(d);
+        if constant.is_some_and(|d| d.count_ones() == 1) && self.algebra.as_invariant(n).is_none() {
+            return self.divide_by_power_of_two(n, d);
+        }
+        let (range, remainder_range) =
+            (self.algebra.quotient_range(n.range, d.range)?, self.digit_range(n, d)?);
+        let on_host = |x| self.algebra.as_invariant(x).filter(|_| self.mode == Mode::Host);
+        let (quotient, remainder) = match (on_host(n), on_host(d)) {
+            (Some(top), Some(bottom)) => {
+                let value = self.algebra.invariants.quotient(top, bottom)?;
+                let form = self.algebra.forms.of_invariant(value);
+                (self.algebra.number(form, range)?, None)
+            }
+            (None, Some(_)) if constant.is_none() => (self.magic_quotient(n, d, range)?, None),
+            _ => {
+                let dividend = self.emit(n);
+                let [quotient, remainder] = self.unsigned(dividend, d);
+                (self.built(quotient, range), Some(self.built(remainder, remainder_range)))
+            }
+        };
+        // Code that spells the remainder as `n - n / d * d` finds it under that form.
+        let spelled = self.algebra.scale(quotient, d).and_then(|whole| self.algebra.sub(n, whole));
+        let remainder = match remainder {
+            Some(remainder) => remainder,
+            None => self.algebra.number(spelled?.form, remainder_range)?,
+        };
+        if let Some(spelled) = spelled {
+            self.facts.set(spelled.form, remainder);
+        }
+        self.divisions.set([n.form, d.form], [quotient, remainder]);
+        Some([quotient, remainder])
+    }
+
+    /// The range of `n mod d`.
+    fn digit_range(&mut self, n: Number, d: Number) -> Option<Range> {
+        let zero = self.algebra.constant(0);
+        let mut digits = self.algebra.span(zero.range, d.range)?;
+        digits.premise = self.algebra.guard.both(digits.premise, n.range.premise);
+        Some(digits)
+    }
+
+    /// The quotient by an invariant. A quotient of a quotient divides by the product, so that the
+    /// digits of an index do not wait for each other.
+    fn magic_quotient(&mut self, n: Number, d: Number, range: Range) -> Option<Number> {
+        let merged = self.quotients.get(&n.form).copied().and_then(|[top, earlier]| {
+            let product = self.algebra.scale(earlier, d)?;
+            Some([top, self.algebra.require(product, Interval::U31)?])
+        });
+        [n, d].into_iter().for_each(|x| self.algebra.rely_on(x));
+        let [n, d] = merged.unwrap_or([n, d]);
+        self.algebra.rely_on(d);
+        let (dividend, divisor) = (self.emit(n), self.algebra.as_invariant(d)?);
+        let magic = self.magic(divisor);
+        let quotient = self.built(magic.quotient(&self.builder, dividend), range);
+        self.quotients.insert(quotient.form, [n, d]);
+        Some(quotient)
+    }
+
+    fn magic(&mut self, d: Invariant) -> Magic {
+        let shifts_wide = self
+            .target
+            .is_some_and(|target| target.chips.all(|chip| chip.has_full_rate_multiply()));
+        let shift = if shifts_wide { Parameter::Shift(d) } else { Parameter::HalfShift(d) };
+        Magic {
+            multiplier: self.parameter(Parameter::Multiplier(d)),
+            shift: self.parameter(shift),
+            shifts_wide,
+        }
+    }
+
+    /// The quotient and remainder of an `i32` below 2^31.
+    fn unsigned(&mut self, n: Term, d: Number) -> [Term; 2] {
+        let (builder, divisor) = (self.builder, self.emit(d));
+        let is_constant = self.algebra.as_constant(d).is_some();
+        let has_reciprocal = self.target.is_some() && !is_constant;
+        let general = |builder: &Builder| {
+            let [n, d] = [n, divisor].map(|term| I32::new(builder, term));
+            terms(match has_reciprocal {
+                true => sequences::by_reciprocal(n, d, inverse32(d)),
+                false => DivRem { quotient: n.udiv(d), remainder: n.urem(d) },
+            })
+        };
+        let invariant = self.algebra.as_invariant(d);
+        let usual = invariant.or(self.caps.get(&d.form).copied());
+        let Some(usual) = usual.filter(|_| self.mode == Mode::Host && !is_constant) else {
+            return general(&builder);
+        };
+        let magic = self.magic(usual);
+        let quick = |builder: &Builder| {
+            let [n, d, q] = [n, divisor, magic.quotient(builder, n)].map(|x| I32::new(builder, x));
+            terms(DivRem::from_quotient(n, d, q))
+        };
+        if invariant.is_some() {
+            return quick(&builder);
+        }
+        let usual = self.algebra.invariant(usual, Default::default());
+        let is_usual =
+            builder.finish(I32::new(&builder, divisor).eq(I32::new(&builder, self.emit(usual))));
+        let results = builder.if_else(is_usual, &[builder.ty(Scalar::I32); 2], |arm, is_usual| {
+            let results = if is_usual { quick(arm) } else { general(arm) };
+            results.map(|term| arm.value(term)).to_vec()
+        });
+        [0, 1].map(|at| builder.term(results[at]))
+    }
+
+    /// Rounds down, whatever the sign of `n`.
+    pub(super) fn divide_by_power_of_two(&mut self, n: Number, d: Number) -> Option<[Number; 2]> {
+        let divisor = self.algebra.as_constant(d)?;
+        let ranges = [self.algebra.quotient_range(n.range, d.range)?, self.digit_range(n, d)?];
+        let (builder, dividend) = (self.builder, self.emit(n));
+        let (x, bits) = (I32::new(&builder, dividend), i128::from(divisor.ilog2()));
+        let quotient = if n.is_non_negative() { x.lshr(bits) } else { x.ashr(bits) };
+        let results = [
+            self.built(quotient.term(), ranges[0]),
+            self.built((x & (divisor - 1)).term(), ranges[1]),
+        ];
+        if let Some(spelled) =
+            self.algebra.scale(results[0], d).and_then(|whole| self.algebra.sub(n, whole))
+        {
+            self.facts.set(spelled.form, results[1]);
+        }
+        Some(results)
+    }
+
+    /// Divides a narrow number of either sign by a positive one.
+    fn divide_signed(&mut self, rounding: Rounding, n: Number, d: Number) -> Option<[Number; 2]> {
+        match (self.algebra.as_constant(d), rounding) {
+            (Some(_), Rounding::TowardZero) => return self.divide_narrow(rounding, n, d),
+            (Some(value), Rounding::Down) if value.count_ones() == 1 => {
+                return self.divide_by_power_of_two(n, d);
+            }
+            _ => {}
+        }
+        let ranges =
+            [self.algebra.quotient_range(n.range, d.range)?, self.remainder_range(rounding, n, d)?];
+        let builder = self.builder;
+        let [dividend, divisor] = [n, d].map(|x| I32::new(&builder, self.emit(x)));
+        let results = sequences::signed(rounding, dividend, divisor, |magnitude| {
+            let [quotient, remainder] =
+                self.unsigned(magnitude.term(), d).map(|x| I32::new(&builder, x));
+            DivRem { quotient, remainder }
+        });
+        let (results, ranges) = (terms(results), self.widened_if_rounded_up(rounding, n, ranges)?);
+        Some([0, 1].map(|at| self.built(results[at], ranges[at])))
+    }
+
+    /// `quotient_range` rounds a natural number down.
+    fn widened_if_rounded_up(
+        &mut self,
+        rounding: Rounding,
+        n: Number,
+        [quotient, remainder]: [Range; 2],
+    ) -> Option<[Range; 2]> {
+        let quotient =
+            if rounding == Rounding::Up { self.algebra.join(quotient, n.range)? } else { quotient };
+        Some([quotient, remainder])
+    }
+
+    /// The range of a signed remainder by `d > 0`.
+    fn remainder_range(&mut self, rounding: Rounding, n: Number, d: Number) -> Option<Range> {
+        let digits = self.digit_range(n, d)?;
+        if rounding == Rounding::Down {
+            return Some(digits);
+        }
+        let negative = self.algebra.negated_range(digits)?;
+        self.algebra.join(negative, digits)
+    }
+
+    /// The same signed division in 32 bits. It cannot overflow, as `n` is not the least `i32`.
+    fn divide_narrow(&mut self, rounding: Rounding, n: Number, d: Number) -> Option<[Number; 2]> {
+        let (zero, negated) =
+            (self.algebra.constant(0).range, self.algebra.negated_range(n.range)?);
+        let mut toward_zero = self.algebra.join(n.range, zero)?;
+        toward_zero.premise = self.algebra.guard.both(toward_zero.premise, d.range.premise);
+        let quotient_range = if d.is_non_negative() {
+            toward_zero
+        } else {
+            self.algebra.join(toward_zero, negated)?
+        };
+        let remainder_range = match (rounding, d.is_non_negative()) {
+            (_, true) => self.remainder_range(rounding, n, d)?,
+            (Rounding::TowardZero, _) => toward_zero,
+            _ => self.algebra.fixed_range(Interval::I32)?,
+        };
+        let opcode = match rounding {
+            Rounding::TowardZero => Opcode::SDiv,
+            Rounding::Down => Opcode::FloorSDiv,
+            Rounding::Up => Opcode::CeilSDiv,
+        };
+        let (dividend, divisor) = (self.emit(n), self.emit(d));
+        let quotient = self.apply(opcode, dividend, divisor);
+        let remainder =
+            self.apply(Opcode::Sub, dividend, self.apply(Opcode::Mul, quotient, divisor));
+        Some([self.built(quotient, quotient_range), self.built(remainder, remainder_range)])
+    }
+
+    /// Divides a value of which nothing is known, at its full width, by the invariant `d`.
+    fn divide_any(
+        &mut self,
+        division: Division,
+        n: Value,
+        d: Number,
+        prepared: Invariant,
+    ) -> Option<[Operand; 2]> {
+        let Division { rounding, is_signed, ty, .. } = division;
+        let (builder, width) = (self.builder, ty.at(64));
+        let zero = self.algebra.constant(0);
+        let range =
+            self.remainder_range(if is_signed { rounding } else { Rounding::Down }, zero, d)?;
+        let divisor = Int::new(&builder, self.emit(d)).resize(width, false);
+        let inverse = Int::new(&builder, self.parameter(Parameter::Reciprocal(prepared, width)));
+        let dividend = builder.typed::<Int<_>>(n).resize(width, is_signed);
+        let unsigned = |n| sequences::by_reciprocal(n, divisor, inverse);
+        let DivRem { mut quotient, remainder } = match is_signed {
+            true => sequences::signed(rounding, dividend, divisor, unsigned),
+            false => unsigned(dividend),
+        };
+        if !is_signed && rounding == Rounding::Up {
+            quotient = DivRem { quotient, remainder }.ceiling();
+        }
+        let value = builder.finish(quotient.resize(ty, true));
+        let unknown = self.algebra.fixed_range(Interval::signed(width.width()))?;
+        let quotient =
+            Operand { number: self.atom(Holder::Exact(value), unknown), value: Some(value) };
+        Some([quotient, self.built(remainder.resize(Scalar::I32, true).term(), range).into()])
+    }
+}
+
+fn terms<D: gpu_opt_semantics::Domain>(results: DivRem<D, 32>) -> [Term; 2] {
+    [results.quotient.term(), results.remainder.term()]
+}
+
+/// The parameters of an [`InvariantDivisor`].
+#[derive(Clone, Copy)]
+struct Magic {
+    multiplier: Term,
+    shift: Term,
+    /// Whether the shift is of the whole product, which is cheapest if 64-bit steps are.
+    shifts_wide: bool,
+}
+
+impl Magic {
+    fn quotient(self, builder: &Builder, n: Term) -> Term {
+        let [n, multiplier, shift] = [n, self.multiplier, self.shift].map(|x| I32::new(builder, x));
+        match self.shifts_wide {
+            true => InvariantDivisor { multiplier, shift }.quotient(n).term(),
+            false => mul_high(n << 1, multiplier, false).lshr(shift).term(),
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Loop counters. One fits 32 bits if the step past its bound does too.
+
+use super::roles::{Role, is_index_like};
+use super::walk::{ControlFlow, is_conditional};
+use super::{Holder, Rewriter};
+use crate::symbolic::{Interval, Number, Range};
+use gpu_opt_ir::Inst;
+use gpu_opt_mlir::{Block, Op, Value};
+use gpu_opt_semantics::{IntPredicate, Opcode, Scalar};
+
+/// The start, end and step of a loop that counts up, all exact and narrow.
+struct Counting {
+    parts: [Number; 3],
+    /// The counter's range while it is below the end.
+    range: Range,
+}
+
+impl Rewriter<'_> {
+    fn counting(&mut self, counter: Value, parts: [Value; 3], is_signed: bool) -> Option<Counting> {
+        let role = self.roles.of(counter);
+        (role > Role::Data).then_some(())?;
+        let [start, end, step] = parts.map(|part| self.narrow(part));
+        let (start, end, step) = (start?, end?, self.non_negative(step?, role)?);
+        (is_signed || start.is_non_negative() && end.is_non_negative()).then_some(())?;
+        let parts = [start, end, step];
+        Some(Counting { parts, range: self.counter_range(parts, role)? })
+    }
+
+    pub(super) fn counter_range(
+        &mut self,
+        [start, end, step]: [Number; 3],
+        role: Role,
+    ) -> Option<Range> {
+        let past = self.algebra.sum_range(end.range, step.range)?;
+        let past = self.within(Number { range: past, ..end }, Interval::I32, role)?;
+        let mut range = self.algebra.span(start.range, end.range)?;
+        range.premise = self.algebra.guard.both(range.premise, past.range.premise);
+        Some(range)
+    }
+
+    /// Makes the counter of an `scf.for` an `i32`.
+    pub(super) fn narrow_loop(&mut self, op: Op) -> Option<()> {
+        let counter = op.body()?.argument(0);
+        let (parts, is_signed) =
+            ([0, 1, 2].map(|at| op.operand(at)), op.attribute("unsignedCmp").is_none());
+        let Counting { parts, range } = self.counting(counter, parts, is_signed)?;
+        if self.scalar(counter) == Scalar::I32 || self.has_affine_structure {
+            let number = self.atom(Holder::Exact(counter), range);
+            self.numbers.set(counter, number);
+            return Some(());
+        }
+        let parts = parts.map(|part| self.emit_as(part, Scalar::I32));
+        self.ir.modify(op, || (0..3).for_each(|at| op.set_operand(at, parts[at])));
+        self.retype_counter(counter, range);
+        Some(())
+    }
+
+    /// Makes a block's argument an `i32`. The caller changes what is passed to it.
+    fn retype_counter(&mut self, counter: Value, range: Range) {
+        let (block, ty) = (counter.block().expect("it is an argument"), self.scalar(counter));
+        let uses: Vec<_> = counter.uses().map(|at| (at.user(), at.position())).collect();
+        counter.set_type(self.builder.ty(Scalar::I32));
+        self.builder = self.builder.before(block.first().expect("a block has a terminator"));
+        let number = self.atom(Holder::Exact(counter), range);
+        let wide = self.emit_as(number, ty);
+        uses.into_iter().for_each(|(user, position)| user.set_operand(position, wide));
+        self.roles.pass_on(counter, wide);
+        self.numbers.set(wide, number);
+    }
+
+    /// Lifts the arguments of `block` that count the turns of a loop.
+    pub(super) fn lift_counters(&mut self, block: Block, flow: &ControlFlow) {
+        match block.parent().filter(|_| block.is_entry()) {
+            Some(owner) if owner.is("affine.for") => drop(self.lift_affine_counter(owner)),
+            Some(_) => {}
+            None => {
+                for argument in block.arguments().filter(|&x| is_index_like(self.ir, x)) {
+                    self.lift_branch_counter(block, argument, flow);
+                }
+            }
+        }
+    }
+
+    /// Lifts `counter` if it gets a start from outside the loop of `header`, and `counter + step`
+    /// from a branch that is taken only if one of those two is below an end.
+    fn lift_branch_counter(
+        &mut self,
+        header: Block,
+        counter: Value,
+        flow: &ControlFlow,
+    ) -> Option<()> {
+        let [first, second] = counter.incoming()?[..] else { return None };
+        let is_inside =
+            |branch: Op| branch.block().is_some_and(|from| flow.dominates(header, from));
+        let (entry, back) = if is_inside(first.0) { (second, first) } else { (first, second) };
+        (is_inside(back.0) && !is_inside(entry.0)).then_some(())?;
+        let (start, next) = (entry.0.operand(entry.1), back.0.operand(back.1));
+        let step = match self.ir.inst(next).filter(|inst| inst.opcode == Opcode::Add)?.operands() {
+            &[a, step] | &[step, a] if a == counter => step,
+            _ => return None,
+        };
+        let (condition, holds) = if is_conditional(back.0) {
+            (back.0.operand(0), back.0.successors().next() == Some(header))
+        } else {
+            let body = header
+                .successors()
+                .find(|&body| back.0.block().is_some_and(|to| flow.dominates(body, to)));
+            flow.entry_condition(body?)?
+        };
+        let test @ Inst { opcode: Opcode::ICmp(predicate), .. } = self.ir.inst(condition)? else {
+            return None;
+        };
+        let predicate = if holds { predicate } else { predicate.inverted() };
+        let &[tested, end] = test.operands() else { return None };
+        let is_upward = matches!(predicate, IntPredicate::Slt | IntPredicate::Ult);
+        (is_upward && [counter, next].contains(&tested)).then_some(())?;
+        let Counting { parts, mut range } =
+            self.counting(counter, [start, end, step], predicate.is_signed())?;
+        if tested == next {
+            // The first turn runs whatever the start, and steps from there.
+            let second = self.algebra.sum_range(parts[0].range, parts[2].range)?;
+            let second = self.within(
+                Number { range: second, ..parts[0] },
+                Interval::I32,
+                self.roles.of(counter),
+            )?;
+            range = self
+                .algebra
+                .join(range, Range { premise: second.range.premise, ..parts[0].range })?;
+        } else {
+            let bounds = Interval { min: range.bounds.min, ..Interval::I32 };
+            range = self.algebra.range(bounds, [Some(range.low), None], range.premise)?;
+        }
+        let number = self.atom(Holder::Exact(counter), range);
+        self.numbers.set(counter, number);
+        Some(())
+    }
+}

@@ -1,0 +1,80 @@
+//! Branching around a launch that gives an async token.
+//!
+//! Upstream's host lowering tells a stream from an event by the op that defines the token, so a token
+//! that left a branch would be taken for an event. The branch therefore also takes in every op up to
+//! the last one that waits for the launch.
+
+use crate::version::move_to_end;
+use gpu_opt_ir::Builder;
+use gpu_opt_mlir::{Op, Trait, Value, Walk};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The most ops that are copied for one launch.
+const MAX_SPAN: usize = 256;
+
+/// The ops from `launch` to the last user of its token, and of the tokens that those users give.
+/// `None` if those are too many or in another block.
+pub fn span(launch: Op) -> Option<Vec<Op>> {
+    let token_type = launch.results().next().map(Value::ty);
+    let (mut span, mut size, mut waiting) = (Vec::new(), 0, FxHashSet::default());
+    for op in std::iter::successors(Some(launch), |op| op.next()) {
+        let mut waits = op == launch;
+        op.walk(|inner| {
+            size += 1;
+            waits |= waiting.remove(&inner);
+            if size > MAX_SPAN { Walk::Skip } else { Walk::Enter }
+        });
+        let feeds_affine =
+            |x: Value| x.users().take(MAX_SPAN).any(crate::rewrite::is_affine_structure);
+        (size <= MAX_SPAN && !op.has(Trait::Terminator) && !op.results().any(feeds_affine))
+            .then_some(())?;
+        span.push(op);
+        for token in op.results().filter(|result| waits && Some(result.ty()) == token_type) {
+            // A caller gets the same kind of handle with or without a branch.
+            waiting.extend(token.users().filter(|user| !user.is("func.return")));
+        }
+        if waiting.is_empty() {
+            return Some(span);
+        }
+    }
+    None
+}
+
+/// Runs a copy of `span` if `condition` holds, and the ops themselves if not. Answers the copy of
+/// the first.
+pub fn fork(builder: Builder, condition: Value, span: &[Op]) -> Op {
+    let mut inside = FxHashSet::default();
+    span.iter().for_each(|op| {
+        op.walk(|inner| if inside.insert(inner) { Walk::Enter } else { Walk::Skip })
+    });
+    let outside_uses = |value: Value| {
+        let uses = value.uses().filter(|at| !inside.contains(&at.user()));
+        uses.map(|at| (at.user(), at.position())).collect::<Vec<_>>()
+    };
+    let results = span.iter().flat_map(|op| op.results()).map(|x| (x, outside_uses(x)));
+    let (escaping, uses): (Vec<_>, Vec<_>) = results.filter(|(_, uses)| !uses.is_empty()).unzip();
+    let types: Vec<_> = escaping.iter().map(|value| value.ty()).collect();
+    let copies: Vec<_> = span.iter().map(|op| op.deep_copy()).collect();
+    let pairs = span.iter().zip(&copies).flat_map(|(op, copy)| op.results().zip(copy.results()));
+    let copied: FxHashMap<_, _> = pairs.collect();
+    for copy in &copies {
+        copy.walk(|inner| {
+            for (position, operand) in inner.operands().enumerate() {
+                inner.set_operand(position, copied.get(&operand).copied().unwrap_or(operand));
+            }
+            Walk::Enter
+        });
+    }
+    let merged = builder.if_else(condition, &types, |arm, holds| {
+        if holds {
+            copies.iter().for_each(|&copy| arm.block.insert(None, copy));
+            return escaping.iter().map(|value| copied[value]).collect();
+        }
+        span.iter().for_each(|&op| move_to_end(op, arm.block));
+        escaping.clone()
+    });
+    for (value, uses) in merged.into_iter().zip(uses) {
+        uses.into_iter().for_each(|(user, position)| user.set_operand(position, value));
+    }
+    copies[0]
+}

@@ -1,0 +1,71 @@
+//! One function that holds both versions of a kernel.
+
+use gpu_opt_ir::{Builder, Flavor};
+use gpu_opt_mlir::{Attribute, Block, Op, Value, Walk};
+
+/// Makes the function of `builder` run its ops from the builder's anchor on only if `guard` holds,
+/// and the body of `original` if not. The guard must be the same in all threads of a block, since
+/// each version has its own barriers. `arguments` stand for those of the original's entry block.
+pub fn add_fallback(builder: Builder, guard: Value, original: Op, arguments: &[Value]) {
+    let (function, entry, copy) = (builder.ir.function().op, builder.block, original.deep_copy());
+    let slow = copy.body().expect("the kernel has a body");
+    slow.arguments().zip(arguments).for_each(|(old, &new)| old.replace_all_uses_with(new));
+    (0..arguments.len()).rev().for_each(|position| slow.erase_argument(position));
+    let fast = Block::detached();
+    let rest: Vec<_> = std::iter::successors(builder.anchor, |op| op.next()).collect();
+    rest.into_iter().for_each(|op| move_to_end(op, fast));
+    let builder = builder.at_end(entry);
+    // A stack slot outside the entry block would be allocated at run time.
+    for op in [fast, slow].into_iter().flat_map(|block| block.ops().collect::<Vec<_>>()) {
+        let is_slot = op.is("llvm.alloca") || op.is("memref.alloca");
+        if is_slot && op.operands().all(|size| builder.ir.constant(size).is_some()) {
+            let sizes: Vec<_> =
+                op.operands().map(|size| builder.value(builder.term(size))).collect();
+            op.set_operands(&sizes);
+            move_to_end(op, entry);
+        }
+    }
+    let blocks: Vec<_> = copy.region(0).blocks().collect();
+    blocks.iter().for_each(|block| block.detach());
+    copy.destroy();
+    if is_structured(original) && function.region(0).blocks().count() == 1 {
+        let branch = builder.create(builder.op("scf.if").operands(&[guard]).regions(2));
+        for (region, arm) in branch.regions().zip([fast, slow]) {
+            let exit = arm.last().expect("a block has a terminator");
+            region.append(arm);
+            if arm == fast {
+                move_to_end(exit, entry)
+            } else {
+                exit.destroy()
+            }
+            builder.at_end(arm).create(builder.op("scf.yield"));
+        }
+        return;
+    }
+    function.region(0).insert_after(entry, fast);
+    blocks.into_iter().for_each(|block| function.region(0).append(block));
+    let name = if builder.flavor == Flavor::Llvm { "llvm.cond_br" } else { "cf.cond_br" };
+    let segments = [("operandSegmentSizes", Attribute::i32_array(function.context(), &[1, 0, 0]))];
+    builder.create(
+        builder.op(name).operands(&[guard]).attributes(&segments).successors(&[fast, slow]),
+    );
+}
+
+pub fn move_to_end(op: Op, block: Block) {
+    op.detach();
+    block.insert(None, op);
+}
+
+/// Whether the body of `kernel` can stand in an `scf.if`, where its values are no affine symbols.
+fn is_structured(kernel: Op) -> bool {
+    let exit = kernel.body().and_then(Block::last);
+    let mut is_structured = kernel.region(0).blocks().count() == 1
+        && exit.is_some_and(|exit| {
+            exit.operands().len() == 0 && (exit.is("gpu.return") || exit.is("func.return"))
+        });
+    kernel.walk(|op| {
+        is_structured &= !crate::rewrite::is_affine_structure(op);
+        Walk::Enter
+    });
+    is_structured
+}
