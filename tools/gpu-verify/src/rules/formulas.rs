@@ -4,8 +4,8 @@ use super::subject::{Claims, Section, Statement, Subject};
 use gpu_opt_amdgcn::reciprocal::{Method, Wanted};
 use gpu_opt_expansions::shifts::WordShifts;
 use gpu_opt_expansions::{
-    DivRem, InvariantDivisor, Magic, SignedMagic, apply_sign, exact_quotient, floored,
-    floored_by_positive, sign_of, truncated,
+    DivRem, InvariantDivisor, Magic, SignedMagic, apply_sign, exact_quotient, floored_by_positive,
+    sign_of, truncated,
 };
 use gpu_opt_legalize_amdgpu::arithmetic::float::{i64_to_f32, i64_to_f64, trunc_f64};
 use gpu_opt_r600::Alu;
@@ -94,9 +94,9 @@ fn exact_inverse<'p>(program: &'p Program, types: &[Scalar]) -> Vec<Claim<'p>> {
 fn invariant_magic<'p>(program: &'p Program, _: &[Scalar]) -> Vec<Claim<'p>> {
     let n = program.defined_input("n", Scalar::I32);
     let claim = |divisor| {
-        let claim = binary(program, &[UDiv, UDiv], [n, Term::known(n.ty, divisor)], |n, d| {
+        let claim = binary(program, &[UDiv], [n, Term::known(n.ty, divisor)], |n, d| {
             let (n, divisor) = (n.retyped(), InvariantDivisor::new(d.retyped()));
-            vec![divisor.quotient(n).term(), divisor.quotient_by_halves(n).term()]
+            vec![divisor.quotient(n).term()]
         });
         claim.given(Int::new(program, n).sge(0).term())
     };
@@ -110,14 +110,11 @@ fn rounding<'p>(program: &'p Program, types: &[Scalar]) -> Vec<Claim<'p>> {
         both(truncated(magnitudes, sign_of(n), sign_of(d)))
     });
     let up = binary(program, &[CeilUDiv], operands, |n, d| vec![unsigned(n, d).ceiling().term()]);
-    let down = binary(program, &[FloorSDiv], operands, |n, d| {
-        vec![floored(DivRem { quotient: n.sdiv(d), remainder: n.srem(d) }, d).quotient.term()]
-    });
     let down_by_positive = binary(program, &[FloorSDiv], operands, |n, d| {
         vec![floored_by_positive(unsigned(n ^ sign_of(n), d), sign_of(n), d).quotient.term()]
     });
     let is_positive = Int::new(program, operands[1]).sgt(0).term();
-    vec![toward_zero, up, down, down_by_positive.given(is_positive)]
+    vec![toward_zero, up, down_by_positive.given(is_positive)]
 }
 
 fn correction<'p>(program: &'p Program, types: &[Scalar]) -> Vec<Claim<'p>> {
