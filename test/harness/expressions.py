@@ -37,10 +37,11 @@ def _split_width(name: str, default: Type) -> tuple[str, Type | None]:
 
 def _number(node: ast.expr) -> list[float] | None:
     try:
-        value = ast.literal_eval(node)
+        value = ast.literal_eval(re.sub(r"\bnan\b", "None", ast.unparse(node)))
     except ValueError:
         return None
-    return value if isinstance(value, list) else [value]
+    lanes = value if isinstance(value, list) else [value]
+    return [float("nan") if lane is None else lane for lane in lanes]
 
 
 def _call(node: ast.expr) -> tuple[str, list[str], list[ast.expr]]:

@@ -4,7 +4,7 @@
 //! constants differ and for each width that `index` may have, and must pass in every such case.
 
 use crate::combiner::Combiner;
-use crate::graph::Id;
+use crate::graph::{Id, lane_count};
 use crate::matching::SLOTS;
 use gpu_opt_ir::Inst;
 use gpu_opt_rules::{Expr, ExprKind, Form, Guard, Hint, Instance, VariableKind, resizing};
@@ -45,7 +45,12 @@ impl Combiner<'_> {
     /// Whether every guard of `form` but its use counts holds for the current bindings. If so,
     /// [`cases`](Self::cases) has their constants, widest `index` first.
     pub fn guards_hold(&mut self, form: &Form, root: &Inst) -> bool {
-        let (ir, bindings) = (self.ir, &self.state.bindings);
+        let (ir, bindings) = (self.ir, &mut self.state.bindings);
+        // These look at constants that the pattern did not.
+        let looks_deeper = |guard: &Guard| matches!(guard, Guard::Cancels(..) | Guard::NotNan(_));
+        if root.ty.is_vector && form.guards.iter().any(looks_deeper) {
+            bindings.lanes = lane_count(root.ty).unwrap_or(1);
+        }
         let has_index = bindings.types.contains(&Scalar::Index);
         let widths = &ir.index_widths()[..if has_index { ir.index_widths().len() } else { 1 }];
         let (lanes, mut cases) = (bindings.lanes, std::mem::take(&mut self.state.cases));

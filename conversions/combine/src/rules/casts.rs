@@ -17,6 +17,8 @@ gpu_opt_rules::rules! {
         zext(trunc(x)) if known(is_within(x, low(M))) => zext(x);
         sext(trunc(x)) if known(sge(x, high(M - 1))) && known(sle(x, low(M - 1))) => sext(x);
     }
+    /// The truncation cuts off only what the shift brought in.
+    ext_of_top_field: sext(once(trunc(once(x lshr[f] I)))) if I == N - M => sext(x ashr[f] I);
     /// Cutting and refilling with zeros is masking.
     zext_of_trunc: {
         zext(once(trunc(x))) => x & low(M);

@@ -29,6 +29,9 @@ impl Query {
 
     /// The query that `op` makes, and along which axis.
     pub fn of(ir: &Ir, op: Op) -> Option<(Query, usize)> {
+        if let Some(found) = Self::of_library_call(ir, op) {
+            return Some(found);
+        }
         let name = ir.intrinsic(op).unwrap_or(op.name().as_str());
         let axis = |letter: &str| ["x", "y", "z"].iter().position(|axis| *axis == letter);
         if let Some(name) = name.strip_prefix("gpu.") {
@@ -52,6 +55,18 @@ impl Query {
             Some(("workgroup.dim", letter)) => Some((Self::BlockSize, axis(letter)?)),
             _ => (name == "wavefrontsize").then_some((Self::WaveSize, 0)),
         }
+    }
+
+    /// The lowering to `rocdl` asks the device library for sizes.
+    fn of_library_call(ir: &Ir, op: Op) -> Option<(Query, usize)> {
+        let callee = op.is("llvm.call").then(|| op.attribute("callee")?.as_symbol_path())??;
+        let query = match callee[..] {
+            ["__ockl_get_num_groups"] => Self::GridSize,
+            ["__ockl_get_local_size"] => Self::BlockSize,
+            _ => return None,
+        };
+        let axis = ir.constant(op.operands().next()?).filter(|&axis| axis < 3)?;
+        Some((query, axis as usize))
     }
 
     fn is_id(self) -> bool {

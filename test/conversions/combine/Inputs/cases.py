@@ -56,19 +56,12 @@ def read_cases(path: Path) -> Iterator[Case]:
 def combine(text: str, chip: str) -> tuple[str, dict[str, set[str]]]:
     """The output in generic syntax, and the rules that fired at each named location."""
     os.environ["RUST_LOG"] = "gpu-combine=debug"
-    flags = ("--mlir-print-op-generic", "--mlir-print-debuginfo=false")
+    flags = ("--mlir-print-op-generic",)
     done = capture("gpu-opt", f"--gpu-combine=chipset={chip}", *flags, text=text, timeout=300)
     fired = defaultdict(set)
     for rule, name in re.findall(r'(\w+) at loc\("(\w+)"\)', done.stderr):
         fired[name].add(rule)
     return done.stdout, fired
-
-
-def without_llvm_flags(text: str) -> str:
-    """The text as `arith` would have it, with parentheses and operators out of the way."""
-    text = re.sub(r"\.(disjoint|nneg)", "", text)
-    writer = Writer("arith")
-    return "\n".join(expressions.Function(text, Type("i32"), writer).writer.lines)
 
 
 def check(cases: list[Case], chip: str, update: bool) -> Iterator[str]:
@@ -84,6 +77,7 @@ def check(cases: list[Case], chip: str, update: bool) -> Iterator[str]:
     for (name, (case, dialect, function)), body in zip(functions.items(), bodies, strict=True):
         where = f"{case.path}:{case.line}: in {dialect}"
         found = expressions.show(body, list(function.arguments), case.type)
+        expected = case.expected.replace(".nneg", "") if dialect == "arith" else case.expected
         if (case.rule in fired[name]) != case.fires:
             verb = "does not fire" if case.fires else "fires"
             yield f"{where} {case.rule} {verb}: {sorted(fired[name])} give {found}"
@@ -91,9 +85,8 @@ def check(cases: list[Case], chip: str, update: bool) -> Iterator[str]:
             lines = case.path.read_text().splitlines()
             lines[case.line - 1] = f"{lines[case.line - 1].split(' =>')[0]} => {found}"
             case.path.write_text("\n".join(lines) + "\n")
-        elif case.fires and not update and found != case.expected:
-            if dialect == "llvm" or without_llvm_flags(found) != without_llvm_flags(case.expected):
-                yield f"{where} the result is {found}"
+        elif case.fires and not update and found != expected:
+            yield f"{where} the result is {found}"
     if combine(after, chip)[0] != after:
         yield "a second run changes the output"
     with tempfile.NamedTemporaryFile("w", suffix=".mlir") as original:

@@ -1,0 +1,91 @@
+"""The combiner beside InstCombine.
+
+Both get the same functions, in which about half of the instructions belong to something that
+folds. InstCombine has many more rules, and pays for trying them.
+"""
+
+import random
+import re
+
+from harness import measure, report
+from harness.tools import TESTS, run
+
+FUNCTIONS = 500
+INSTRUCTIONS = 200_000
+
+# Runs of instructions. `$` is the previous result, `y` an earlier one, `I` and `J` are amounts and
+# `C` is a constant.
+FOLDABLE = [
+    ["shl {T} $, {I}", "shl {T} $, {J}"],
+    ["lshr {T} $, {I}", "lshr {T} $, {J}"],
+    ["ashr {T} $, {I}", "ashr {T} $, {J}"],
+    ["lshr {T} $, {I}", "shl {T} $, {I}"],
+    ["shl {T} $, {I}", "lshr {T} $, {I}"],
+    ["shl {T} $, {I}", "lshr {T} $, {J}"],
+    ["shl nuw {T} $, %n", "lshr {T} $, %n"],
+    ["shl nsw {T} $, {I}", "ashr {T} $, {J}"],
+    ["lshr exact {T} $, {I}", "shl {T} $, {J}"],
+    ["mul {T} $, {C}", "shl {T} $, {I}"],
+    ["add {T} $, {C}", "add {T} $, {I}"],
+    ["or {T} $, 1", "lshr {T} $, {I}"],
+    ["trunc {T} $ to i16", "zext i16 $ to {T}"],
+    ["xor {T} $, {C}", "shl {T} $, {I}", "lshr {T} $, {I}"],
+]
+PLAIN = ["add", "sub", "xor", "mul"]
+
+
+def function(number: int) -> str:
+    rng = random.Random(number)
+    ty, values, lines = rng.choice(["i32", "i32", "i64"]), ["%b", "%c", "%a"], list[str]()
+    while len(lines) < INSTRUCTIONS // FUNCTIONS:
+        fields = {"T": ty, "I": rng.randint(1, 12), "J": rng.randint(1, 12), "C": rng.randrange(3, 999, 2)}
+        # The two plain ops make all bits unknown again.
+        mixing = [f"{rng.choice(PLAIN)} {ty} $, {rng.choice(values[-9:-1])}", f"add {ty} $, %{rng.choice('abc')}"]
+        previous = values[-1]
+        for step in [*rng.choice(FOLDABLE), *mixing][: INSTRUCTIONS // FUNCTIONS - len(lines)]:
+            lines.append(f"  %v{len(lines)} = {step.format(**fields).replace('$', previous)}\n")
+            previous = f"%v{len(lines) - 1}"
+        values.append(previous)
+    result = values[-2] if "trunc" in lines[-1] else values[-1]
+    arguments = ", ".join(f"{ty} %{name}" for name in "abcn")
+    return f"define {ty} @f{number}({arguments}) {{\n{''.join(lines)}  ret {ty} {result}\n}}\n"
+
+
+def count(llvm_ir: str) -> int:
+    return len(re.findall(r"^  %\S+ = ", llvm_ir, re.MULTILINE))
+
+
+def counts_left(llvm_ir: str) -> tuple[int, int]:
+    """How many instructions the combiner and InstCombine leave."""
+    combined = run("gpu-opt", "--gpu-combine", text=imported(llvm_ir))
+    peer = run("opt", "-passes=instcombine<no-verify-fixpoint>", "-S", text=llvm_ir)
+    return count(run("mlir-translate", "--mlir-to-llvmir", text=combined)), count(peer)
+
+
+def imported(llvm_ir: str) -> str:
+    return run("mlir-translate", "--import-llvm", text=llvm_ir)
+
+
+def main() -> None:
+    source = "".join(map(function, range(FUNCTIONS)))
+    mlir, peer = imported(source), "-passes=instcombine<no-verify-fixpoint>"
+    ours = measure.best_of(lambda: measure.mlir_pass_time("--gpu-combine", text=mlir))
+    theirs = measure.best_of(lambda: measure.llvm_pass_time("InstCombinePass", "opt", peer, text=source))
+    removed = [count(source) - left for left in counts_left(source)]
+    report.paragraph(
+        f"{count(source):,} instructions in {FUNCTIONS} functions, the pass alone on one thread. "
+        "InstCombine has many more rules."
+    )
+    report.table(
+        ["", "--gpu-combine", "InstCombine", "ratio"],
+        [
+            ["time", *map(report.milliseconds, (ours, theirs)), report.times(theirs / ours) + " as fast"],
+            ["instructions removed", *(f"{n:,}" for n in removed), report.times(removed[0] / removed[1])],
+        ],
+    )
+    probes = (TESTS / "conversions/combine/Inputs/shifts.ll").read_text()
+    left = counts_left(probes)
+    report.table(
+        ["shift probes", "input", "--gpu-combine", "InstCombine", "ratio"],
+        [["instructions", count(probes), *left, report.times(left[0] / left[1])]],
+    )
