@@ -10,8 +10,9 @@ use smallvec::SmallVec;
 pub const DEMANDED_BITS: Procedure<Root> = Procedure {
     name: "demanded_bits",
     doc: "Below a shift, a mask or a truncation, an op that changes only bits that are never read is \
-          skipped, a value whose read bits are known is a constant, and sign copies that are never \
-          read become zeros. The ops in between must have one use, and lose their flags.",
+          skipped, a value whose read bits are known is a constant, sign copies that are never \
+          read become zeros, and a funnel shift or byte swap of which one part is read is a shift. \
+          The ops in between must have one use, and lose their flags.",
     run: demanded_bits,
 };
 
@@ -22,8 +23,8 @@ fn demanded_bits(combiner: &mut Combiner, root: &Root) -> Option<Change> {
     let ignores_bits = matches!(root.inst.opcode, And | Or | Shl | LShr | AShr | Trunc | Mul);
     (ignores_bits && root.inst.ty.scalar != Scalar::Index).then_some(())?;
     let builder = combiner.builder(&root.inst);
-    let all = mask(root.inst.ty.scalar.width());
-    let term = Demand { combiner, builder: &builder }.with_simpler_operand(root.id, all, 0)?;
+    let ty = root.inst.ty.scalar;
+    let term = Demand { combiner, builder: &builder }.with_simpler_operand(&root.operation, ty, mask(ty.width()), 0)?;
     replaced_by(&builder, term)
 }
 
@@ -35,31 +36,26 @@ struct Demand<'a, 'c> {
 impl Demand<'_, '_> {
     /// Something simpler than `id` with the same `demanded` bits, and poison only if `id` is.
     fn simpler(&mut self, id: Id, demanded: u128, depth: u32) -> Option<Term> {
-        let node = &self.combiner.state.graph[id];
-        let (operation, ty) = (node.operation()?, node.ty.scalar);
-        let facts = self.combiner.facts(id);
+        let (ty, facts) = (self.combiner.state.graph[id].ty.scalar, self.combiner.facts(id));
         if demanded & !(facts.zeros() | facts.ones()) == 0 {
             return Some(Term::known(ty, facts.ones() & demanded));
         }
-        if let Some(operand) = self.passed_through(&operation, demanded) {
+        let operation = self.operation(id)?;
+        if let Some(operand) = self.passed_through(&operation, demanded, ty.width()) {
             return Some(self.combiner.term(self.builder, operand));
         }
         (depth < MAX_DEPTH && self.combiner.has_one_use(id)).then_some(())?;
-        match self.unsigned_twin(&operation, demanded, ty.width()) {
-            Some(twin) => Some(self.rebuild(twin, ty, &operation, None)),
-            None => self.with_simpler_operand(id, demanded, depth + 1),
-        }
+        (self.plainer(&operation, demanded, ty))
+            .or_else(|| self.with_simpler_operand(&operation, ty, demanded, depth + 1))
     }
 
-    fn with_simpler_operand(&mut self, id: Id, demanded: u128, depth: u32) -> Option<Term> {
-        let node = &self.combiner.state.graph[id];
-        let (operation, ty) = (node.operation()?, node.ty.scalar);
+    fn with_simpler_operand(&mut self, operation: &Operation, ty: Scalar, demanded: u128, depth: u32) -> Option<Term> {
         operation.operands().iter().enumerate().find_map(|(position, &operand)| {
             let node = &self.combiner.state.graph[operand];
             let all = node.operation().map(|_| mask(node.ty.scalar.width()))?;
-            let read = self.bits_read(&operation, position, demanded, ty.width())? & all;
+            let read = self.bits_read(operation, position, demanded, ty.width())? & all;
             let simpler = (read != all).then(|| self.simpler(operand, read, depth))??;
-            Some(self.rebuild(operation.opcode, ty, &operation, Some((position, simpler))))
+            Some(self.rebuild(operation.opcode, ty, operation, Some((position, simpler))))
         })
     }
 
@@ -102,8 +98,12 @@ impl Demand<'_, '_> {
     }
 
     /// An operand that has the `demanded` bits of the result.
-    fn passed_through(&self, operation: &Operation, demanded: u128) -> Option<Id> {
+    fn passed_through(&self, operation: &Operation, demanded: u128, width: u32) -> Option<Id> {
         let [left, right, _] = operation.operands;
+        if operation.opcode == AShr {
+            let payload = mask(width - self.combiner.facts(left).sign_bits().min(width));
+            return (demanded & payload == 0).then_some(left);
+        }
         matches!(operation.opcode, And | Or | Xor | Add | Sub).then_some(())?;
         let facts = [left, right].map(|operand| self.combiner.facts(operand));
         let is_neutral = |other: usize| {
@@ -120,18 +120,46 @@ impl Demand<'_, '_> {
             .or((operation.opcode != Sub && is_neutral(0)).then_some(right))
     }
 
-    /// The op that fills with zeros where this one copies the sign, if no copy is demanded.
-    fn unsigned_twin(&self, operation: &Operation, demanded: u128, width: u32) -> Option<Opcode> {
-        let (twin, own_bits) = match operation.opcode {
-            SExt => (ZExt, self.source_width(operation)),
-            AShr => {
-                let most =
-                    self.combiner.facts(operation.operands[1]).umax().min(u128::from(width) - 1);
-                (LShr, width - most as u32)
-            }
-            _ => return None,
+    /// A plainer op that has the `demanded` bits of the result.
+    fn plainer(&self, operation: &Operation, demanded: u128, ty: Scalar) -> Option<Term> {
+        let (width, [a, b, c]) = (ty.width(), operation.operands);
+        let shift = |opcode, id, amount: u32| {
+            let operands = [self.combiner.term(self.builder, id), Term::known(ty, amount.into())];
+            self.builder.apply(opcode, Flags::NONE, ty, &operands)
         };
-        (demanded <= mask(own_bits)).then_some(twin)
+        let within = |bits: u32| demanded <= mask(bits);
+        match operation.opcode {
+            SExt => within(self.source_width(operation)).then(|| self.rebuild(ZExt, ty, operation, None)),
+            AShr => {
+                let most = self.combiner.facts(b).umax().min(u128::from(width) - 1) as u32;
+                within(width - most).then(|| self.rebuild(LShr, ty, operation, None))
+            }
+            Fshl | Fshr => {
+                let amount = self.combiner.state.graph[c].splat()?;
+                let amount = (1..width.into()).contains(&amount).then_some(amount as u32)?;
+                // This many low bits come from the second operand.
+                let low = if operation.opcode == Fshl { amount } else { width - amount };
+                (within(low).then(|| shift(LShr, b, width - low)))
+                    .or_else(|| (demanded & mask(low) == 0).then(|| shift(Shl, a, low)))
+            }
+            Bswap => {
+                let to = demanded.trailing_zeros() / 8 * 8;
+                let from = within(to + 8).then(|| width - 8 - to)?;
+                Some(shift(if from > to { LShr } else { Shl }, a, from.abs_diff(to)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The op of `id`, with a sum that cannot carry as the union that it is.
+    fn operation(&self, id: Id) -> Option<Operation> {
+        let operation = self.combiner.state.graph[id].operation()?;
+        let cannot_carry = || {
+            let [a, b] = [0, 1].map(|side| self.combiner.facts(operation.operands[side]));
+            a.zeros() | b.zeros() == mask(a.width())
+        };
+        let is_union = operation.opcode == Add && cannot_carry();
+        Some(if is_union { Operation { opcode: Or, ..operation } } else { operation })
     }
 
     fn source_width(&self, cast: &Operation) -> u32 {

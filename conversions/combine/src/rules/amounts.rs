@@ -11,7 +11,7 @@ gpu_opt_rules::rules! {
     /// The constant takes the constant part of the amount.
     amount_plus_constant: {
         for sh in [shl, lshr, ashr], for plus in [+[nuw], |[disjoint]],
-        C sh[f] (n plus K) => (C sh K) sh[f] n;
+        C sh[f] (n plus D) => (C sh D) sh[f] n;
         for sh in [shl, lshr, ashr], C sh[f] (n | K) if known(is_disjoint(n, K)) => (C sh K) sh[f] n;
     }
     /// The constant moves back by the constant part of the amount, if it loses no bit.

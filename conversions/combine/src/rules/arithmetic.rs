@@ -31,6 +31,9 @@ gpu_opt_rules::rules! {
         -once(x - y) => y - x;
         x - (x + y) => -y;
         (x - y) - x => -y;
+        for (shr, other) in [(lshr, ashr), (ashr, lshr)], -once(x shr (W - 1)) => x other (W - 1);
+        for (ext, other) in [(zext, sext), (sext, zext)], -once(ext(p as i1)) => other(p);
+        -t @ (x << (W - 1)) => t;
         -x * C => x * -C;
         x *[f] -1 => 0 -[f & nsw] x;
         x sdiv -1 => 0 -[nsw] x;

@@ -9,9 +9,11 @@ gpu_opt_rules::rules! {
     /// The amount of a funnel shift counts modulo the width.
     funnel_amount_modulo: for op in [fshl, fshr], op(x, y, C) if prefer(uge(C, W)) => op(x, y, C urem W);
     /// What both operands do is done once.
-    hoist_same_op:
+    hoist_same_op: {
         for op in [&, |, ^], for hand in [shl, lshr, ashr, &],
         once(x hand z) op once(y hand z) => (x op y) hand z;
+        for op in [+, -], once(x <<[f] n) op[g] once(y <<[h] n) => (x op[f & g & h] y) <<[f & g & h] n;
+    }
     /// The cast of both operands is done once.
     hoist_same_cast: {
         for op in [&, |, ^], for ext in [zext, sext], once(ext(x)) op once(ext(y)) => ext(x op y);
@@ -27,6 +29,8 @@ gpu_opt_rules::rules! {
         (x & y) + (x | y) => x + y;
         for op in [^, -], (x | y) op (x & y) => x ^ y;
         for op in [|, ^, +], (x & y) op (x ^ y) => x | y;
+        x - once(x & C) => x & !C;
+        once(x | C) + D if C == -D => x & !C;
     }
     /// Two masks of one value are one.
     merge_masks: for op in [&, |, ^], (x & C) op (x & D) => x & (C op D);

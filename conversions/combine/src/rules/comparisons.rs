@@ -10,7 +10,8 @@ gpu_opt_rules::rules! {
     compare_single_bit: {
         x != 0 if known(ule(x, 1)) => trunc[nuw](x);
         x == 1 if known(ule(x, 1)) => trunc[nuw](x);
-        zext(p as i1) == 0 => !p;
+        ugt(x, 0) if known(ule(x, 1)) => trunc[nuw](x);
+        (p as i1) == 0 => !p;
         sext(p as i1) == 0 => !p;
         sext(p as i1) != 0 => p;
     }
@@ -38,6 +39,7 @@ gpu_opt_rules::rules! {
     compare_before_extension: {
         for cmp in [eq, ne, ult, ule], cmp(zext(x), zext(y)) => cmp(x, y);
         for cmp in [eq, ne, slt, sle], cmp(sext(x), sext(y)) => cmp(x, y);
+        for cmp in [eq, ne, ult, ule, ugt, uge], cmp(once(zext(x)), C) if is_within(C, low(M)) => cmp(x, trunc(C));
     }
     /// A widened sign test is the shifted sign.
     extended_sign_test: for (ext, shr) in [(zext, lshr), (sext, ashr)], ext(once(slt(x, 0))) => x shr (W - 1);

@@ -41,6 +41,11 @@ gpu_opt_rules::rules! {
         op(select(p, C, D), E) => select(p, op(C, E), op(D, E));
         for cast in [zext, sext, trunc], cast(once(select(p, C, D))) => select(p, cast(C), cast(D));
     }
+    /// An extended truth value is one of two constants.
+    bool_plus_constant: {
+        once(zext(p as i1)) + C => select(p, C + 1, C);
+        once(sext(p as i1)) + C => select(p, C - 1, C);
+    }
     /// One arm takes the shift for free.
     shift_into_select: {
         for sh in [shl, lshr, ashr], for (a, b) in [(C, y), (y, C)],

@@ -17,8 +17,12 @@ gpu_opt_rules::rules! {
     sign_of_either_sign:
         for (shr, ext) in [(lshr, zext), (ashr, sext)], once(x | -x) shr (W - 1) => ext(x != 0);
     /// A difference that does not wrap is negative for "less".
-    sign_of_difference:
+    sign_of_difference: {
         for (shr, ext) in [(lshr, zext), (ashr, sext)], once(x -[nsw] y) shr (W - 1) => ext(slt(x, y));
+        for (shr, ext) in [(lshr, zext), (ashr, sext)],
+        once(x - y) shr (W - 1) if known(sge(x, 0)) && known(sge(y, 0)) => ext(ult(x, y));
+        for (shr, ext) in [(lshr, zext), (ashr, sext)], once(sext(x) - sext(y)) shr (W - 1) => ext(slt(x, y));
+    }
     /// The remainder is negative for an odd negative number.
     sign_of_parity: once(x srem 2) lshr (W - 1) => (x lshr (W - 1)) & x;
     /// The trailing zeros reach the sign only in zero.
