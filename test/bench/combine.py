@@ -38,9 +38,17 @@ def function(number: int) -> str:
     rng = random.Random(number)
     ty, values, lines = rng.choice(["i32", "i32", "i64"]), ["%b", "%c", "%a"], list[str]()
     while len(lines) < INSTRUCTIONS // FUNCTIONS:
-        fields = {"T": ty, "I": rng.randint(1, 12), "J": rng.randint(1, 12), "C": rng.randrange(3, 999, 2)}
+        fields = {
+            "T": ty,
+            "I": rng.randint(1, 12),
+            "J": rng.randint(1, 12),
+            "C": rng.randrange(3, 999, 2),
+        }
         # The two plain ops make all bits unknown again.
-        mixing = [f"{rng.choice(PLAIN)} {ty} $, {rng.choice(values[-9:-1])}", f"add {ty} $, %{rng.choice('abc')}"]
+        mixing = [
+            f"{rng.choice(PLAIN)} {ty} $, {rng.choice(values[-9:-1])}",
+            f"add {ty} $, %{rng.choice('abc')}",
+        ]
         previous = values[-1]
         for step in [*rng.choice(FOLDABLE), *mixing][: INSTRUCTIONS // FUNCTIONS - len(lines)]:
             lines.append(f"  %v{len(lines)} = {step.format(**fields).replace('$', previous)}\n")
@@ -70,7 +78,9 @@ def main() -> None:
     source = "".join(map(function, range(FUNCTIONS)))
     mlir, peer = imported(source), "-passes=instcombine<no-verify-fixpoint>"
     ours = measure.best_of(lambda: measure.mlir_pass_time("--gpu-combine", text=mlir))
-    theirs = measure.best_of(lambda: measure.llvm_pass_time("InstCombinePass", "opt", peer, text=source))
+    theirs = measure.best_of(
+        lambda: measure.llvm_pass_time("InstCombinePass", "opt", peer, text=source)
+    )
     removed = [count(source) - left for left in counts_left(source)]
     report.paragraph(
         f"{count(source):,} instructions in {FUNCTIONS} functions, the pass alone on one thread. "
@@ -79,8 +89,16 @@ def main() -> None:
     report.table(
         ["", "--gpu-combine", "InstCombine", "ratio"],
         [
-            ["time", *map(report.milliseconds, (ours, theirs)), report.times(theirs / ours) + " as fast"],
-            ["instructions removed", *(f"{n:,}" for n in removed), report.times(removed[0] / removed[1])],
+            [
+                "time",
+                *map(report.milliseconds, (ours, theirs)),
+                report.times(theirs / ours) + " as fast",
+            ],
+            [
+                "instructions removed",
+                *(f"{n:,}" for n in removed),
+                report.times(removed[0] / removed[1]),
+            ],
         ],
     )
     probes = (TESTS / "conversions/combine/Inputs/shifts.ll").read_text()

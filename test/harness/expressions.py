@@ -125,7 +125,7 @@ def show(body: str, arguments: list[str], default: Type) -> str:
             shown[result.name] = f"{left} {OPERATORS[op.name]} {right}"
             is_infix.add(result.name)
         elif op.name == "constant" or op.name in _VALUE_OPS:
-            shown[result.name] = _literal(op) or op.name
+            shown[result.name] = _literal(op) if op.name == "constant" else op.name
         else:
             name = op.name + "_" * (op.name in ("and", "or"))
             name += str(result.type.width) * (name in _CONVERSIONS and result.type != default)

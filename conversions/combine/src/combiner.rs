@@ -10,7 +10,7 @@ use gpu_opt_amdgcn::Target;
 use gpu_opt_ir::{Def, Inst, Ir};
 use gpu_opt_mlir::{Op, Value};
 use gpu_opt_rules::ExprKind;
-use gpu_opt_semantics::{Flags, facts::Facts};
+use gpu_opt_semantics::{Flags, Scalar, facts::Facts};
 use std::cell::Cell;
 
 /// What a rule did with an op.
@@ -74,7 +74,7 @@ impl<'a> Combiner<'a> {
     }
 
     pub fn forget_values(&mut self) {
-        self.state.graph.clear();
+        self.state.graph.reset(self.ir);
         self.state.numbering.clear();
     }
 
@@ -90,16 +90,20 @@ impl<'a> Combiner<'a> {
     /// Applies the first rule that fires on `op`, but for [`commit`](Self::commit).
     pub fn offer(&mut self, op: Op) -> Option<Change> {
         self.root = op;
-        if let Some(change) = self.first_of(procedures::ON_ANY_OP, &op) {
+        let definition = self.ir.decode(op);
+        let is_used = matches!(definition, Def::Inst(inst) if !inst.result.is_unused());
+        if !is_used && let Some(change) = self.first_of(procedures::ON_ANY_OP, &op) {
             return Some(change);
         }
-        let Def::Inst(inst) = self.ir.decode(op) else {
-            return self.first_of(procedures::ON_OTHER_OPS, &op);
+        let inst = match definition {
+            Def::Inst(inst) => inst,
+            Def::Constant(_) | Def::Poison => return None,
+            Def::Target(..) | Def::Opaque => return self.first_of(procedures::ON_OTHER_OPS, &op),
         };
         let Some(id) = self.state.graph.add(self.ir, &inst) else {
             return self.first_of(procedures::ON_OTHER_OPS, &op);
         };
-        if self.ir.is_assumed_condition(inst.result) {
+        if inst.ty.scalar == Scalar::BOOL && self.ir.is_assumed_condition(inst.result) {
             self.facts_are_stale = true;
             return None;
         }
@@ -175,6 +179,11 @@ impl<'a> Combiner<'a> {
 
     #[inline]
     pub fn facts_at(&self, id: Id, index_width: u32) -> Facts {
+        self.state.graph.facts(id).copied().unwrap_or_else(|| self.shared_facts(id, index_width))
+    }
+
+    #[inline(never)]
+    fn shared_facts(&self, id: Id, index_width: u32) -> Facts {
         let node = &self.state.graph[id];
         match node.kind {
             Kind::Splat(bits) => Facts::exactly(node.ty.scalar.at(index_width).width(), bits),
@@ -194,11 +203,6 @@ impl<'a> Combiner<'a> {
             return;
         }
         self.ir.set_flags(inst, inst.flags & kept);
-        let graph = &mut self.state.graph;
-        if let Some(id) = graph.find(inst.result)
-            && let Kind::Operation(operation) = &mut graph[id].kind
-        {
-            operation.flags &= kept;
-        }
+        self.state.graph.weaken(inst.result, kept);
     }
 }

@@ -1,7 +1,8 @@
 //! Finds the few forms that could match an op, from its opcode and those of its operands.
 
 use crate::TOPICS;
-use crate::graph::{Graph, Kind, Node, Operation};
+use crate::graph::{Graph, Id, Operation};
+use crate::head::{Head, number, operands_overlap, variables_near};
 use gpu_opt_ir::{Flavor, spellings};
 use gpu_opt_rules::{Expr, ExprKind, Form, Rule};
 use gpu_opt_semantics::Opcode;
@@ -27,52 +28,27 @@ impl Candidate {
     }
 }
 
-/// What the table tells apart in an operand.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Head {
-    Constant,
-    Operation(Opcode),
-}
-
-impl Head {
-    #[inline]
-    fn of_node(node: &Node) -> Option<Self> {
-        match node.kind {
-            Kind::Operation(operation) => Some(Self::Operation(operation.opcode)),
-            Kind::Splat(_) | Kind::Lanes(_) => Some(Self::Constant),
-            Kind::Leaf | Kind::Poison => None,
-        }
-    }
-
-    /// Whether an operand with this head, or with none, could match `pattern`.
-    fn could_match(head: Option<Self>, pattern: &Expr) -> bool {
-        match (pattern.kind, head) {
-            _ if pattern.is_constant => head == Some(Self::Constant),
-            (ExprKind::Part(_, inner), _) => Self::could_match(head, inner),
-            (ExprKind::Op { opcode, .. }, Some(Self::Operation(found))) => {
-                found == opcode || Some(found) == swapped(opcode)
-            }
-            (ExprKind::Op { .. }, _) => false,
-            _ => true,
-        }
-    }
-}
-
 /// The opcode that means the same with the first two operands exchanged.
-#[inline]
+#[inline(always)]
 pub fn swapped(opcode: Opcode) -> Option<Opcode> {
-    use gpu_opt_semantics::FloatPredicate::*;
-    match opcode {
-        Opcode::ICmp(predicate) => Some(Opcode::ICmp(predicate.swapped())),
-        Opcode::FCmp(predicate) => {
-            let pairs = [(Ogt, Olt), (Oge, Ole), (Ugt, Ult), (Uge, Ule)];
-            let pairs = pairs.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
-            let other = pairs.into_iter().find(|pair| pair.0 == predicate);
-            Some(Opcode::FCmp(other.map_or(predicate, |pair| pair.1)))
-        }
-        Opcode::Fma => Some(opcode),
-        _ => opcode.is_commutative().then_some(opcode),
-    }
+    use {Opcode::*, gpu_opt_semantics::FloatPredicate::*};
+    Some(match opcode {
+        Add | Mul | And | Or | Xor | Fma => opcode,
+        Sub | Shl | LShr | AShr | ZExt | SExt | Trunc => return None,
+        ICmp(predicate) => ICmp(predicate.swapped()),
+        FCmp(predicate) => FCmp(match predicate {
+            Ogt => Olt,
+            Olt => Ogt,
+            Oge => Ole,
+            Ole => Oge,
+            Ugt => Ult,
+            Ult => Ugt,
+            Uge => Ule,
+            Ule => Uge,
+            symmetric => symmetric,
+        }),
+        _ => return opcode.is_commutative().then_some(opcode),
+    })
 }
 
 /// Whether an op of a pattern must be tried in both orders. Constants are kept on the right, so one
@@ -129,12 +105,10 @@ static CANDIDATES: LazyLock<FxHashMap<Opcode, Vec<Candidate>>> = LazyLock::new(|
     table
 });
 
-type Key = (Opcode, [Option<Head>; 3]);
-
 /// The candidates for each combination of heads that one thread has met.
 #[derive(Default)]
 pub struct Dispatch {
-    ranges: FxHashMap<Key, std::ops::Range<usize>>,
+    ranges: FxHashMap<u128, std::ops::Range<usize>>,
     candidates: Vec<&'static Candidate>,
 }
 
@@ -142,13 +116,15 @@ impl Dispatch {
     /// The positions of the candidates for `root`.
     #[inline]
     pub fn find(&mut self, graph: &Graph, root: &Operation) -> std::ops::Range<usize> {
-        let key = (root.opcode, root.operands.map(|operand| Head::of_node(&graph[operand])));
-        let list = &mut self.candidates;
+        let ([a, b, c], overlap) = (root.operands, operands_overlap(graph, root));
+        let code = |id: Id| u128::from(graph[id].head.code);
+        let own = u128::from(number(root.opcode) << 1 | u32::from(overlap));
+        let (key, list) =
+            (own << 96 | code(a) << 64 | code(b) << 32 | code(c), &mut self.candidates);
         let select = || {
-            let start = list.len();
-            list.extend(
-                CANDIDATES.get(&key.0).into_iter().flatten().filter(|one| fits(one, key.1)),
-            );
+            let (start, heads) = (list.len(), root.operands.map(|id| graph[id].head));
+            let all = CANDIDATES.get(&root.opcode).into_iter().flatten();
+            list.extend(all.filter(|candidate| fits(candidate, heads, overlap)));
             start..list.len()
         };
         self.ranges.entry(key).or_insert_with(select).clone()
@@ -160,10 +136,13 @@ impl Dispatch {
     }
 }
 
-fn fits(candidate: &Candidate, mut heads: [Option<Head>; 3]) -> bool {
+fn fits(candidate: &Candidate, mut heads: [Head; 3], overlap: bool) -> bool {
     let ExprKind::Op { opcode, operands, .. } = candidate.form.pattern.kind else { return false };
     if can_swap(opcode, operands) && candidate.swaps & 1 != 0 {
         heads.swap(0, 1);
     }
-    heads.into_iter().zip(operands).all(|(head, operand)| Head::could_match(head, operand))
+    let needs_overlap =
+        || matches!(operands, [a, b, ..] if variables_near(a, 1) & variables_near(b, 1) != 0);
+    heads.iter().zip(operands).all(|(head, operand)| head.could_match(operand, candidate.form))
+        && (overlap || !needs_overlap())
 }

@@ -3,11 +3,12 @@
 //! A sweep meets each op after its operands and rewrites only the op that it is at, so a node stays
 //! true until the sweep ends.
 
+use crate::{facts, head::Head};
 use gpu_opt_ir::{Def, Inst, Ir, Ty};
 use gpu_opt_mlir::{Type, Value};
-use gpu_opt_semantics::{Flags, Opcode, Scalar, Term};
+use gpu_opt_semantics::{Flags, Opcode, Scalar, Term, facts::Facts, mask};
 use rustc_hash::FxHashMap;
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, Range};
 use std::rc::Rc;
 
 /// Constant vectors with more lanes than this are left alone, unless they are splats.
@@ -49,6 +50,9 @@ pub struct Node {
     pub value: Value,
     pub ty: Ty,
     pub kind: Kind,
+    pub head: Head,
+    /// Unless the shared analysis must be asked: for `index`, and where it knows of assumptions.
+    facts: Option<Facts>,
 }
 
 impl Node {
@@ -90,6 +94,10 @@ pub struct Graph {
     nodes: Vec<Node>,
     ids: FxHashMap<Value, Id>,
     splats: FxHashMap<(Type, u128), Id>,
+    /// Whether nodes carry facts.
+    has_facts: bool,
+    /// The nodes whose facts may rest on a flag that has since been dropped.
+    outdated: Range<u32>,
 }
 
 impl Index<Id> for Graph {
@@ -101,14 +109,9 @@ impl Index<Id> for Graph {
     }
 }
 
-impl IndexMut<Id> for Graph {
-    fn index_mut(&mut self, id: Id) -> &mut Node {
-        &mut self.nodes[id.0 as usize]
-    }
-}
-
 impl Graph {
-    pub fn clear(&mut self) {
+    pub fn reset(&mut self, ir: &Ir) {
+        (self.has_facts, self.outdated) = (!ir.is_pattern() && !ir.has_assumptions(), 0..0);
         self.nodes.clear();
         self.ids.clear();
         self.splats.clear();
@@ -135,6 +138,7 @@ impl Graph {
         }
         let (opcode, flags, arity) = (inst.opcode, inst.flags, inst.operands().len() as u8);
         Some(self.push(
+            ir,
             inst.result,
             inst.ty,
             Kind::Operation(Operation { opcode, flags, operands, arity }),
@@ -168,16 +172,70 @@ impl Graph {
             }
             _ => Kind::Leaf,
         };
-        Some(self.push(value, ty, kind))
+        Some(self.push(ir, value, ty, kind))
     }
 
-    #[inline]
-    fn push(&mut self, value: Value, ty: Ty, kind: Kind) -> Id {
-        let id = Id(self.nodes.len() as u32);
-        self.nodes.push(Node { value, ty, kind });
+    fn push(&mut self, ir: &Ir, value: Value, ty: Ty, kind: Kind) -> Id {
+        let (id, facts) =
+            (Id(self.nodes.len() as u32), self.derive_facts(ir, value, ty.scalar, &kind));
+        let head = Head::of(self, &kind, ty.scalar, facts.as_ref().is_none_or(says_something));
+        self.nodes.push(Node { value, ty, kind, head, facts });
         self.ids.insert(value, id);
         id
     }
+
+    /// What the shared analysis would find, without its look-ups.
+    #[inline(always)]
+    fn derive_facts(&self, ir: &Ir, value: Value, ty: Scalar, kind: &Kind) -> Option<Facts> {
+        let Scalar::Int(width) = ty else { return None };
+        match kind {
+            Kind::Splat(bits) => Some(Facts::exactly(width.into(), *bits)),
+            _ if !self.has_facts => None,
+            Kind::Operation(Operation { opcode, flags, operands: [a, b, c], .. }) => {
+                let is_scrambling =
+                    matches!(opcode, Opcode::Add | Opcode::Sub | Opcode::Xor) && flags.is_empty();
+                if is_scrambling
+                    && !(self[*a].head.has_facts() && self[*b].head.has_facts())
+                    && width > 1
+                {
+                    return Some(Facts::unknown(width.into()));
+                }
+                Some(match (self.facts(*a), self.facts(*b), self.facts(*c)) {
+                    (Some(a), Some(b), Some(c)) => {
+                        facts::of_op(*opcode, *flags, width.into(), [a, b, c])
+                    }
+                    _ => ir.facts(value),
+                })
+            }
+            _ => Some(ir.facts(value)),
+        }
+    }
+
+    /// `None` if the shared analysis must be asked.
+    #[inline]
+    pub fn facts(&self, id: Id) -> Option<&Facts> {
+        self[id].facts.as_ref().filter(|_| !self.outdated.contains(&id.0))
+    }
+
+    /// Notes that the op of `value` has lost all flags but those of `kept`.
+    pub fn weaken(&mut self, value: Value, kept: Flags) {
+        let Some(Id(position)) = self.find(value) else { return };
+        if let Kind::Operation(operation) = &mut self.nodes[position as usize].kind {
+            operation.flags &= kept;
+        }
+        let start =
+            if self.outdated.is_empty() { position } else { self.outdated.start.min(position) };
+        self.outdated = start..self.nodes.len() as u32;
+    }
+}
+
+/// Whether the facts rule out some value. A bit always fits one bit, which is worth knowing too.
+#[inline]
+fn says_something(facts: &Facts) -> bool {
+    let is_whole = facts.umin() == 0
+        && facts.zeros() | facts.ones() == 0
+        && facts.umax() == mask(facts.width());
+    !is_whole || facts.width() == 1 || facts.smax().abs_diff(facts.smin()) != facts.umax()
 }
 
 /// How many lanes a vector has, if they are few and fixed.

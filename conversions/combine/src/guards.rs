@@ -4,7 +4,9 @@
 //! constants differ and for each width that `index` may have, and must pass in every such case.
 
 use crate::combiner::Combiner;
+use crate::facts;
 use crate::graph::{Id, lane_count};
+use crate::head::subject;
 use crate::matching::SLOTS;
 use gpu_opt_ir::Inst;
 use gpu_opt_rules::{Expr, ExprKind, Form, Guard, Hint, Instance, VariableKind, resizing};
@@ -160,7 +162,9 @@ impl Combiner<'_> {
     }
 
     fn is_known(&self, claim: &Expr, case: &Case) -> bool {
-        self.facts_of(claim, case).is_some_and(|truth| truth.constant() == Some(1))
+        let subject = subject(claim).and_then(|subject| self.state.bindings.node(subject));
+        subject.is_none_or(|id| self.state.graph[id].head.has_facts())
+            && self.facts_of(claim, case).is_some_and(|truth| truth.constant() == Some(1))
     }
 
     /// `None` if a constant in it is poison.
@@ -179,9 +183,16 @@ impl Combiner<'_> {
             }
             _ => return Some(self.facts_at(self.state.bindings.node(expr)?, case.index_width)),
         };
-        let operands = expr.children().iter().map(|operand| self.facts_of(operand, case));
-        let operands = operands.collect::<Option<SmallVec<[Facts; 3]>>>()?;
-        Some(Facts::of_op(opcode, flags.resolve(&self.state.bindings.flags), ty.width(), &operands))
+        let (flags, operand) =
+            (flags.resolve(&self.state.bindings.flags), |operand| self.facts_of(operand, case));
+        let apply = |a: &Facts, b: &Facts, c: &Facts| {
+            Some(facts::of_op(opcode, flags, ty.width(), [a, b, c]))
+        };
+        match expr.children() {
+            [a, b, c] => apply(&operand(a)?, &operand(b)?, &operand(c)?),
+            [a, b] => operand(b).and_then(|b| apply(&operand(a)?, &b, &b)),
+            one => operand(one.first()?).and_then(|a| apply(&a, &a, &a)),
+        }
     }
 
     fn is_never_nan(&self, id: Id, case: &Case) -> bool {

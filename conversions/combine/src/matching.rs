@@ -64,6 +64,17 @@ impl Bindings {
         }
     }
 
+    #[inline(always)]
+    fn bind_operand(&mut self, graph: &Graph, form: &Form, pattern: &'static Expr, id: Id) -> bool {
+        match pattern.kind {
+            ExprKind::Variable(number) if !pattern.is_constant => {
+                self.bind_variable(number, id)
+                    && self.bind_type(form, pattern.ty, graph[id].ty.scalar)
+            }
+            _ => self.bind_node(graph, form, pattern, id),
+        }
+    }
+
     fn bind_node(&mut self, graph: &Graph, form: &Form, pattern: &'static Expr, id: Id) -> bool {
         let node = &graph[id];
         if pattern.is_constant {
@@ -102,7 +113,7 @@ impl Bindings {
                     && operands
                         .iter()
                         .zip(ids)
-                        .all(|(operand, id)| self.bind_node(graph, form, operand, id))
+                        .all(|(operand, id)| self.bind_operand(graph, form, operand, id))
             }
             _ => false,
         };

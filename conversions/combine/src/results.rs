@@ -64,9 +64,12 @@ impl<'a> Combiner<'a> {
         }
         match expr.kind {
             ExprKind::Op { opcode, flags, operands } => {
-                let operands: SmallVec<[Term; 3]> =
-                    operands.iter().map(|operand| self.build(builder, operand)).collect();
-                builder.apply(opcode, flags.resolve(&bindings.flags), ty, &operands)
+                let mut terms = [Term::poison(ty); 3];
+                terms
+                    .iter_mut()
+                    .zip(operands)
+                    .for_each(|(term, operand)| *term = self.build(builder, operand));
+                builder.apply(opcode, flags.resolve(&bindings.flags), ty, &terms[..operands.len()])
             }
             ExprKind::Resize { signed, flags, operand } => {
                 let (term, flags) = (self.build(builder, operand), flags.resolve(&bindings.flags));

@@ -26,7 +26,8 @@ fn every_rule_has_a_case_and_a_near_miss() {
         }
     }
     for (tested, what) in [(fired, "never fire"), (missed, "have no near miss")] {
-        let untested: Vec<_> = gpu_opt_combine::rule_names().filter(|&name| !tested.contains(name)).collect();
+        let untested: Vec<_> =
+            gpu_opt_combine::rule_names().filter(|&name| !tested.contains(name)).collect();
         assert!(untested.is_empty(), "these rules {what} in the suite: {untested:?}");
     }
 }
@@ -34,6 +35,7 @@ fn every_rule_has_a_case_and_a_near_miss() {
 #[test]
 fn names_are_unique() {
     let mut seen = BTreeSet::new();
-    let repeated: Vec<_> = gpu_opt_combine::rule_names().filter(|&name| !seen.insert(name)).collect();
+    let repeated: Vec<_> =
+        gpu_opt_combine::rule_names().filter(|&name| !seen.insert(name)).collect();
     assert!(repeated.is_empty(), "{repeated:?}");
 }

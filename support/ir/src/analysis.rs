@@ -62,7 +62,10 @@ impl Analysis {
         if let Some(assumptions) = self.assumptions.borrow_mut().get_mut() {
             assumptions.remove(value);
         }
-        self.forget_all(SmallVec::from_slice(&[value]));
+        let is_cached = self.cache.borrow().slots.contains_key(&value);
+        if is_cached || !self.uniform.borrow().is_empty() {
+            self.forget_all(SmallVec::from_slice(&[value]));
+        }
     }
 
     /// Drops what was derived from the operands of `op`.

@@ -1,6 +1,6 @@
 //! Changing a function while its analysis, and a host's rewriter, stay informed.
 
-use crate::{Inst, Ir};
+use crate::{Inst, Ir, tables::NameKind};
 use gpu_opt_mlir::{Block, Op, Region, Trait, Value, Walk};
 use gpu_opt_semantics::Flags;
 use smallvec::SmallVec;
@@ -60,9 +60,11 @@ impl Ir<'_> {
     #[inline]
     pub fn is_dead(&self, op: Op) -> bool {
         op.results().all(Value::is_unused)
-            && op.regions().len() == 0
-            && !self.constants.holds(op)
-            && op.has(Trait::Dead)
+            && match self.tables.kind(op.name()) {
+                NameKind::Spelled(..) => true,
+                NameKind::Constant(_) => !self.constants.holds(op),
+                _ => op.regions().len() == 0 && op.has(Trait::Dead),
+            }
     }
 
     #[inline]

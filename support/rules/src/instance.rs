@@ -1,7 +1,7 @@
 //! What an expression means.
 
 use crate::{Expr, ExprKind};
-use gpu_opt_semantics::{Domain, Flags, IntPredicate, Opcode, Scalar, Term};
+use gpu_opt_semantics::{Domain, Flags, IntPredicate, Opcode, Scalar, Term, mask, sign_extend};
 
 /// A choice for everything that a [`Form`](crate::Form) leaves open, in the form's order.
 #[derive(Clone, Copy)]
@@ -26,7 +26,15 @@ pub fn resizing(from: Scalar, to: Scalar, signed: bool) -> Option<Opcode> {
 
 impl Instance<'_> {
     /// Carries out `expr` in `domain`.
+    #[inline(always)]
     pub fn evaluate(&self, domain: &(impl Domain + ?Sized), expr: &Expr) -> Term {
+        match expr.kind {
+            ExprKind::Variable(number) => self.variables[usize::from(number)],
+            _ => self.evaluate_any(domain, expr),
+        }
+    }
+
+    fn evaluate_any(&self, domain: &(impl Domain + ?Sized), expr: &Expr) -> Term {
         let ty = expr.ty.resolve(self.types);
         match expr.kind {
             ExprKind::Variable(number) => self.variables[usize::from(number)],
@@ -59,10 +67,18 @@ fn resize(
     signed: bool,
     flags: Flags,
 ) -> Term {
-    resizing(term.ty, ty, signed).map_or(term, |cast| domain.apply(cast, flags, ty, &[term]))
+    match term.bits().filter(|_| flags.is_empty()) {
+        Some(bits) if signed => Term::known(ty, sign_extend(bits, term.ty.width()) as u128),
+        Some(bits) => Term::known(ty, bits),
+        None => resizing(term.ty, ty, signed)
+            .map_or(term, |cast| domain.apply(cast, flags, ty, &[term])),
+    }
 }
 
 fn low_bits(domain: &(impl Domain + ?Sized), ty: Scalar, count: Term) -> Term {
+    if let Some(count) = count.bits() {
+        return Term::known(ty, mask(count.min(128) as u32));
+    }
     let apply = |opcode, ty, operands: &[Term]| domain.apply(opcode, Flags::NONE, ty, operands);
     let (ones, width) = (Term::known(ty, u128::MAX), Term::known(count.ty, ty.width().into()));
     let is_partial = apply(Opcode::ICmp(IntPredicate::Ult), Scalar::BOOL, &[count, width]);

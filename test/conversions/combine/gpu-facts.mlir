@@ -65,6 +65,25 @@ module attributes {gpu.container_module} {
       llvm.return %r : i32
     }
 
+    // CHECK-LABEL: func @legalized_id(
+    // CHECK-NEXT:    %[[ID:.+]] = amdgcn.packed_id
+    // CHECK-NEXT:    return %[[ID]]
+    func.func @legalized_id() -> i32 {
+      %c255 = arith.constant 255 : i32
+      %id = amdgcn.packed_id {register = "workitem", mask = 0x3FF, upper_bound = 256} : i32
+      %r = arith.andi %id, %c255 : i32
+      return %r : i32
+    }
+
+    // The backend pairs them on its path for small operands.
+    // CHECK-LABEL: func @wide_remainder_stays(
+    // CHECK:         arith.remui
+    func.func @wide_remainder_stays(%x: index, %y: index) -> (index, index) {
+      %q = arith.divui %x, %y : index
+      %r = arith.remui %x, %y : index
+      return %q, %r : index, index
+    }
+
     // CHECK-LABEL: func @chip_from_target(
     // CHECK:         math.fma
     func.func @chip_from_target(%x: f16, %y: f16, %z: f32) -> f32 {

@@ -67,6 +67,15 @@ func.func @loop(%p: i1) {
   return
 }
 
+// CHECK-LABEL: func @undef(
+// CHECK-NEXT:    %[[ZERO:.+]] = llvm.mlir.constant(0 : i32)
+// CHECK-NEXT:    return %[[ZERO]]
+llvm.func @undef(%n: i32) -> i32 {
+  %x = llvm.mlir.undef : i32
+  %r = llvm.shl %x, %n : i32
+  llvm.return %r : i32
+}
+
 // CHECK-LABEL: func @index_dialect(
 // CHECK-SAME:    %[[X:.+]]: index
 // CHECK-NEXT:    %[[C:.+]] = index.constant 6

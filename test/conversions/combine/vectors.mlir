@@ -3,7 +3,8 @@
 // RUN: FileCheck %s --check-prefix=FIRED < %t
 // RUN: gpu-verify diff %s %t.mlir
 
-// FIRED: {{[0-9]}} shift_before_shuffle
+// FIRED-DAG: {{[0-9]}} shift_before_shuffle
+// FIRED-DAG: {{[0-9]}} settle_operand
 
 // CHECK-LABEL: func @shift_before_shuffle(
 // CHECK-SAME:    %[[X:.+]]: vector<2xi8>, %[[N:.+]]: vector<2xi8>

@@ -34,6 +34,12 @@ pub const ALL_BITS_KNOWN: Procedure<Root> = Procedure {
     name: "all_bits_known",
     doc: "An op whose result the analysis knows is that constant.",
     run: |combiner, root| {
+        combiner
+            .state
+            .graph
+            .facts(root.id)
+            .is_none_or(|facts| facts.constant().is_some())
+            .then_some(())?;
         let term = only_value(combiner.ir, root.inst.result, root.inst.ty)?;
         replaced_by(&combiner.builder(&root.inst), term)
     },
@@ -130,8 +136,7 @@ fn constant_to_right(
 
 fn known_value(combiner: &mut Combiner, &op: &Op) -> Option<Change> {
     let ir = combiner.ir;
-    let is_candidate =
-        op.results().len() == 1 && matches!(ir.decode(op), Def::Opaque | Def::Target(..));
+    let is_candidate = op.results().len() == 1;
     let result = is_candidate.then(|| op.result(0)).filter(|result| !result.is_unused())?;
     let term = only_value(ir, result, ir.ty(result)?)?;
     // A constant that the view cannot read would be replaced by itself.

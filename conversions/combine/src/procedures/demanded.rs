@@ -16,15 +16,22 @@ pub const DEMANDED_BITS: Procedure<Root> = Procedure {
     run: demanded_bits,
 };
 
-const MAX_DEPTH: u32 = 5;
+const MAX_DEPTH: u32 = 4;
 
 #[inline]
 fn demanded_bits(combiner: &mut Combiner, root: &Root) -> Option<Change> {
     let ignores_bits = matches!(root.inst.opcode, And | Or | Shl | LShr | AShr | Trunc | Mul);
     (ignores_bits && root.inst.ty.scalar != Scalar::Index).then_some(())?;
+    let graph = &combiner.state.graph;
+    root.operation.operands().iter().find_map(|&operand| graph[operand].operation())?;
     let builder = combiner.builder(&root.inst);
     let ty = root.inst.ty.scalar;
-    let term = Demand { combiner, builder: &builder }.with_simpler_operand(&root.operation, ty, mask(ty.width()), 0)?;
+    let term = Demand { combiner, builder: &builder }.with_simpler_operand(
+        &root.operation,
+        ty,
+        mask(ty.width()),
+        0,
+    )?;
     replaced_by(&builder, term)
 }
 
@@ -49,7 +56,13 @@ impl Demand<'_, '_> {
             .or_else(|| self.with_simpler_operand(&operation, ty, demanded, depth + 1))
     }
 
-    fn with_simpler_operand(&mut self, operation: &Operation, ty: Scalar, demanded: u128, depth: u32) -> Option<Term> {
+    fn with_simpler_operand(
+        &mut self,
+        operation: &Operation,
+        ty: Scalar,
+        demanded: u128,
+        depth: u32,
+    ) -> Option<Term> {
         operation.operands().iter().enumerate().find_map(|(position, &operand)| {
             let node = &self.combiner.state.graph[operand];
             let all = node.operation().map(|_| mask(node.ty.scalar.width()))?;
@@ -129,7 +142,8 @@ impl Demand<'_, '_> {
         };
         let within = |bits: u32| demanded <= mask(bits);
         match operation.opcode {
-            SExt => within(self.source_width(operation)).then(|| self.rebuild(ZExt, ty, operation, None)),
+            SExt => within(self.source_width(operation))
+                .then(|| self.rebuild(ZExt, ty, operation, None)),
             AShr => {
                 let most = self.combiner.facts(b).umax().min(u128::from(width) - 1) as u32;
                 within(width - most).then(|| self.rebuild(LShr, ty, operation, None))
@@ -158,7 +172,12 @@ impl Demand<'_, '_> {
             let [a, b] = [0, 1].map(|side| self.combiner.facts(operation.operands[side]));
             a.zeros() | b.zeros() == mask(a.width())
         };
-        let is_union = operation.opcode == Add && cannot_carry();
+        let is_union = operation.opcode == Add
+            && operation
+                .operands()
+                .iter()
+                .all(|&id| self.combiner.state.graph[id].head.has_facts())
+            && cannot_carry();
         Some(if is_union { Operation { opcode: Or, ..operation } } else { operation })
     }
 

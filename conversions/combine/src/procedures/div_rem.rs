@@ -2,13 +2,15 @@
 
 use super::{Procedure, Root, replaced_by};
 use crate::combiner::{Change, Combiner};
-use gpu_opt_ir::{Def, Inst};
+use gpu_opt_ir::{Def, Inst, is_kernel};
+use gpu_opt_mlir::Op;
 use gpu_opt_semantics::{Domain, Flags, Opcode};
 
 pub const REMAINDER_FROM_QUOTIENT: Procedure<Root> = Procedure {
     name: "remainder_from_quotient",
     doc: "If a block has both `q = x / y` and `x % y`, and `y` is no constant, the remainder is \
-          `x - q * y`. The division moves up to the earlier of the two and is no longer `exact`.",
+          `x - q * y`. The division moves up to the earlier of the two and is no longer `exact`. \
+          In a kernel this stops at 32 bits, as the backend does better with wider ones.",
     run: remainder_from_quotient,
 };
 
@@ -24,6 +26,7 @@ fn remainder_from_quotient(combiner: &mut Combiner, root: &Root) -> Option<Chang
     };
     let [x, y, _] = root.operation.operands;
     (!combiner.state.graph[y].is_constant()).then_some(())?;
+    (!is_bypassed(&root.inst)).then_some(())?;
     let division = find_division(combiner, &root.inst, opcode)?;
     combiner.may_fire_late().then_some(())?;
 
@@ -45,6 +48,13 @@ fn remainder_from_quotient(combiner: &mut Combiner, root: &Root) -> Option<Chang
     }
     let product = builder.apply(Opcode::Mul, Flags::NONE, ty, &[quotient, y]);
     replaced_by(&builder, builder.apply(Opcode::Sub, Flags::NONE, ty, &[x, product]))
+}
+
+/// In a kernel, `llc` gives a wide division a path for operands that fit 32 bits, on which it pairs
+/// the remainder itself. A wide product outside that path would cost more.
+fn is_bypassed(remainder: &Inst) -> bool {
+    let is_gpu_code = |op: Op| op.is("gpu.module") || op.is("gpu.launch") || is_kernel(op);
+    remainder.ty.scalar.width() > 32 && remainder.op.ancestors().skip(1).any(is_gpu_code)
 }
 
 fn find_division(combiner: &Combiner, remainder: &Inst, opcode: Opcode) -> Option<Inst> {

@@ -5,7 +5,8 @@ gpu_opt_rules::rules! {
     neutral_operand: {
         for op in [+, -, |, ^, shl, lshr, ashr], x op 0 => x;
         for op in [mul, udiv, sdiv, ceiludiv, ceilsdiv, floorsdiv], op(x, 1) => x;
-        x & -1 => x;
+        for op in [&, umin], x op -1 => x;
+        for (op, end) in [(umax, 0), (smax, MIN), (smin, !MIN)], x op end => x;
         fshl(x, y, 0) => x;
         fshr(x, y, 0) => y;
     }
@@ -50,7 +51,10 @@ gpu_opt_rules::rules! {
         abs(x) if known(sge(x, 0)) => x;
     }
     /// No amount from the width up is defined.
-    shift_too_far: for sh in [shl, lshr, ashr], x sh n if known(uge(n, W)) => poison;
+    shift_too_far: {
+        for sh in [shl, lshr, ashr], x sh C if uge(C, W) => poison;
+        for sh in [shl, lshr, ashr], x sh n if varies(n) && known(uge(n, W)) => poison;
+    }
     /// The amount is zero, or else too large.
     shift_by_zero_or_too_far: {
         for sh in [shl, lshr, ashr],

@@ -95,6 +95,11 @@ impl Ir<'_> {
         read(self.analysis.assumptions.borrow().get_or_init(|| Assumptions::collect(self)))
     }
 
+    /// Whether the function has an assumption that the analysis reads.
+    pub fn has_assumptions(&self) -> bool {
+        self.with_assumptions(|all| !all.conditions.is_empty())
+    }
+
     /// Whether `value` is part of the condition of an assumption. Simplifying it by the facts that it
     /// provides would be right, but would lose them.
     pub fn is_assumed_condition(&self, value: Value) -> bool {

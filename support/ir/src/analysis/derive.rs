@@ -22,6 +22,12 @@ pub(super) fn facts_of(inputs: &mut Inputs, value: Value) -> Facts {
                 inst.operands().iter().map(|&v| inputs.facts(v)).collect();
             inputs.complete.then(|| Facts::of_op(inst.opcode, inst.flags, width, &operands))
         }
+        (Def::Target(definition, op), _) if definition.meaning.is_none() => {
+            let bound = op.attribute("upper_bound").and_then(Attribute::as_integer);
+            bound.and_then(|bound| {
+                Some(Facts::unsigned_range(width, 0, u128::try_from(bound).ok()?.checked_sub(1)?))
+            })
+        }
         (Def::Target(definition, op), _) => of_target_op(inputs, definition, op),
         (_, Some(op)) => both(of_result(inputs, op, value, width), stated_range(op, width)),
         (_, None) => of_argument(inputs, value, width),

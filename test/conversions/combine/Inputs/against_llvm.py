@@ -52,7 +52,9 @@ def costs(chip: str) -> Iterator[str]:
     """No kernel costs more than it did."""
     for path in sorted(KERNELS.glob("*.mlir")):
         combined = run("gpu-opt", f"--gpu-combine=chipset={chip}", path)
-        before, after = (kernel_costs(text, chip, TRIPS, 64) for text in (path.read_text(), combined))
+        before, after = (
+            kernel_costs(text, chip, TRIPS, 64) for text in (path.read_text(), combined)
+        )
         for name, stock in before.items():
             ratio = after[name].cycles_per_element / stock.cycles_per_element
             print(f"{path.stem} @{name}: {ratio:.3f}")

@@ -92,7 +92,7 @@ def check(cases: list[Case], chip: str, update: bool) -> Iterator[str]:
     with tempfile.NamedTemporaryFile("w", suffix=".mlir") as original:
         original.write(before)
         original.flush()
-        run("gpu-verify", "sample", original.name, "-", text=after)
+        run("gpu-verify", "sample", original.name, "-", "--count=500", text=after)
 
 
 def main() -> int:

@@ -34,7 +34,10 @@ def blocks(size: int) -> Iterator[str]:
 
 
 def main() -> None:
-    shape, size = {f.__name__: f for f in (chain, tower, shared, blocks)}[sys.argv[1]], int(sys.argv[2])
+    shape, size = (
+        {f.__name__: f for f in (chain, tower, shared, blocks)}[sys.argv[1]],
+        int(sys.argv[2]),
+    )
     print("func.func @f(%v0: i32, %p: i1) -> i32 {\n%c = arith.constant 3 : i32")
     print("\n".join(shape(size)))
     print(f"return %v{size + (shape is blocks)} : i32\n}}")

@@ -1,0 +1,199 @@
+//! A summary of each operand, by which most forms are ruled out before any matching.
+
+use crate::dispatch::swapped;
+use crate::graph::{Graph, Id, Kind, Operation};
+use gpu_opt_rules::{Expr, ExprKind, Form, Guard, Hint};
+use gpu_opt_semantics::{IntPredicate, Opcode, Scalar, mask};
+use std::hash::{Hash, Hasher};
+
+/// What the table tells apart in an operand of an operand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Leaf,
+    Operation,
+    Zero,
+    One,
+    AllOnes,
+    /// From 2 to two below the width.
+    Amount,
+    OtherSplat,
+    /// A constant that may equal any literal: one with lanes, or a single bit.
+    AnyConstant,
+}
+
+impl Class {
+    fn could_match(self, pattern: &Expr) -> bool {
+        match (pattern.kind, self) {
+            (ExprKind::Part(_, inner), _) => self.could_match(inner),
+            (_, Self::Leaf | Self::Operation) if pattern.is_constant => false,
+            (ExprKind::Literal(_), Self::AnyConstant) => true,
+            (ExprKind::Literal(0), _) => self == Self::Zero,
+            (ExprKind::Literal(1), _) => self == Self::One,
+            (ExprKind::Literal(-1), _) => self == Self::AllOnes,
+            (_, Self::Amount) if is_top_position(pattern) => false,
+            (ExprKind::Op { .. }, _) if !pattern.is_constant => self == Self::Operation,
+            _ => true,
+        }
+    }
+}
+
+/// Whether `pattern` is `W - 1` for its own type.
+fn is_top_position(pattern: &Expr) -> bool {
+    let ExprKind::Resize { operand, .. } = pattern.kind else { return false };
+    matches!(operand.kind, ExprKind::Op { opcode: Opcode::Sub, operands: [width, one], .. }
+        if matches!((width.kind, one.kind), (ExprKind::Width(ty), ExprKind::Literal(1)) if ty == pattern.ty))
+}
+
+/// What the table tells apart in an operand.
+#[derive(Clone, Copy)]
+pub struct Head {
+    class: Class,
+    /// For an op, its opcode and the classes of its first two operands.
+    inner: Option<(Opcode, [Class; 2])>,
+    has_facts: bool,
+    /// Equal for equal heads only.
+    pub code: u32,
+}
+
+/// Collects the bytes of a small enum.
+struct Packer(u64);
+
+impl Hasher for Packer {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = self.0 << 8 | bytes.iter().fold(0, |all, &byte| all | u64::from(byte));
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+/// A number of 16 bits for an opcode: its variant, and any predicate.
+#[inline]
+pub fn number(opcode: Opcode) -> u32 {
+    let mut packer = Packer(0);
+    opcode.hash(&mut packer);
+    let is_comparison = matches!(opcode, Opcode::ICmp(_) | Opcode::FCmp(_));
+    (packer.finish() as u32) << if is_comparison { 0 } else { 8 }
+}
+
+impl Head {
+    #[inline]
+    pub fn of(graph: &Graph, kind: &Kind, ty: Scalar, has_facts: bool) -> Self {
+        let (class, inner) = match *kind {
+            Kind::Leaf | Kind::Poison => (Class::Leaf, None),
+            Kind::Operation(Operation { opcode, operands: [a, b, _], .. }) => {
+                (Class::Operation, Some((opcode, [graph[a].head.class, graph[b].head.class])))
+            }
+            Kind::Splat(0) => (Class::Zero, None),
+            Kind::Splat(1) if ty != Scalar::BOOL => (Class::One, None),
+            Kind::Splat(bits)
+                if (2..u128::from(ty.width()) - 1).contains(&bits) && ty != Scalar::Index =>
+            {
+                (Class::Amount, None)
+            }
+            Kind::Splat(bits) if bits > 1 && ty != Scalar::Index => {
+                (if bits == mask(ty.width()) { Class::AllOnes } else { Class::OtherSplat }, None)
+            }
+            Kind::Splat(_) | Kind::Lanes(_) => (Class::AnyConstant, None),
+        };
+        let below =
+            inner.map_or(0, |(opcode, [a, b])| number(opcode) << 6 | (a as u32) << 3 | b as u32);
+        Self {
+            class,
+            inner,
+            has_facts,
+            code: below << 4 | (class as u32) << 1 | u32::from(has_facts),
+        }
+    }
+
+    /// Whether the analysis may know something of the value.
+    #[inline]
+    pub fn has_facts(&self) -> bool {
+        self.has_facts
+    }
+
+    pub fn could_match(&self, pattern: &Expr, form: &Form) -> bool {
+        match (pattern.kind, self.inner) {
+            (ExprKind::Part(_, inner), _) => self.could_match(inner, form),
+            _ if self.class == Class::Amount && is_too_far(pattern, form) => false,
+            (ExprKind::Variable(number), _) if !pattern.is_constant => {
+                let is_constant = !matches!(self.class, Class::Leaf | Class::Operation);
+                (self.has_facts || !needs_facts(form, number))
+                    && !(is_constant && must_vary(form, number))
+            }
+            (ExprKind::Op { opcode, operands, .. }, Some((found, [a, b])))
+                if !pattern.is_constant =>
+            {
+                let fit = |classes: [Class; 2]| {
+                    classes.iter().zip(operands).all(|(class, operand)| class.could_match(operand))
+                };
+                found == opcode && fit([a, b]) || Some(found) == swapped(opcode) && fit([b, a])
+            }
+            _ => self.class.could_match(pattern),
+        }
+    }
+}
+
+/// The value that a `known` guard is about: the first that it mentions. If nothing is known of that,
+/// the guard is taken to fail.
+pub fn subject(claim: &Expr) -> Option<&Expr> {
+    match claim.kind {
+        _ if claim.is_constant => None,
+        ExprKind::Variable(_) | ExprKind::Part(..) => Some(claim),
+        _ => claim.children().iter().find_map(subject),
+    }
+}
+
+fn needs_facts(form: &Form, variable: u8) -> bool {
+    form.guards.iter().any(|guard| {
+        let Guard::Known(claim) = guard else { return false };
+        subject(claim).is_some_and(
+            |found| matches!(found.kind, ExprKind::Variable(number) if number == variable),
+        )
+    })
+}
+
+/// Whether `pattern` is a constant that the first guard wants to be at least its own width.
+fn is_too_far(pattern: &Expr, form: &Form) -> bool {
+    let Some(Guard::Holds(Expr { kind: ExprKind::Op { opcode, operands: [a, b], .. }, .. })) =
+        form.guards.first()
+    else {
+        return false;
+    };
+    let is_own_width = |expr: &Expr| matches!(expr.kind, ExprKind::Width(ty) if ty == pattern.ty);
+    *opcode == Opcode::ICmp(IntPredicate::Uge)
+        && matches!((a.kind, pattern.kind), (ExprKind::Variable(a), ExprKind::Variable(b)) if a == b)
+        && matches!(b.kind, ExprKind::Resize { operand, .. } if is_own_width(operand))
+}
+
+fn must_vary(form: &Form, variable: u8) -> bool {
+    form.guards.iter().any(|guard| {
+        matches!(guard, Guard::Hint(Hint::Varies(Expr { kind: ExprKind::Variable(number), .. })) if *number == variable)
+    })
+}
+
+/// A bit for each variable that `pattern` is, or that is an operand of it.
+pub fn variables_near(pattern: &Expr, depth: u32) -> u32 {
+    match pattern.kind {
+        ExprKind::Variable(number) => 1 << number,
+        ExprKind::Part(_, inner) => variables_near(inner, depth),
+        ExprKind::Op { operands, .. } if depth > 0 && !pattern.is_constant => {
+            operands.iter().fold(0, |all, operand| all | variables_near(operand, depth - 1))
+        }
+        _ => 0,
+    }
+}
+
+/// Whether the first two operands are one value, or one has the other or an operand of it as operand.
+#[inline]
+pub fn operands_overlap(graph: &Graph, root: &Operation) -> bool {
+    let near = |id: Id| {
+        graph[id].operation().map_or([id; 4], |Operation { operands: [a, b, c], .. }| [id, a, b, c])
+    };
+    let (left, right) = (near(root.operands[0]), near(root.operands[1]));
+    left.iter()
+        .fold(false, |any, id| any | right.iter().fold(false, |any, other| any | (id == other)))
+}
