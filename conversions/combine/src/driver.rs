@@ -107,7 +107,10 @@ impl Driver<'_, '_> {
             (numbering.depth(), numbering.home().filter(|_| !is_closed).unwrap_or(op));
         for region in op.regions().rev().filter(|region| !region.may_be_graph()) {
             let order = DominatorOrder::of(region);
-            self.has_loop |= order.has_loop;
+            if order.has_loop {
+                self.has_loop = true;
+                self.combiner.state.graph.expect_loop();
+            }
             let enter = |(block, depth)| Task::Enter { block, depth: open + depth, home };
             tasks.extend(order.blocks.into_iter().rev().map(enter));
         }

@@ -217,6 +217,16 @@ impl Graph {
         self[id].facts.as_ref().filter(|_| !self.outdated.contains(&id.0))
     }
 
+    /// Leaves the facts of later nodes to the shared analysis, which follows changes round a loop.
+    pub fn expect_loop(&mut self) {
+        self.has_facts = false;
+    }
+
+    /// Drops the node of a value whose only user is going, and that is about to mean something else.
+    pub fn forget(&mut self, value: Value) {
+        self.ids.remove(&value);
+    }
+
     /// Notes that the op of `value` has lost all flags but those of `kept`.
     pub fn weaken(&mut self, value: Value, kept: Flags) {
         let Some(Id(position)) = self.find(value) else { return };

@@ -21,7 +21,7 @@ mod rules;
 use combiner::Combiner;
 use gpu_opt_amdgcn::{CHIPSET, Target, each_function_with_target, functions_with_targets};
 use gpu_opt_ir::{Ir, OptionDef, OptionKind, PassDef, PassRun, add_patterns, spellings};
-use gpu_opt_mlir::{Context, Outcome, pattern::PatternSet};
+use gpu_opt_mlir::{Block, Context, Outcome, Region, pattern::PatternSet};
 use options::Selection;
 
 pub use options::{Options, rule_names};
@@ -89,6 +89,10 @@ pub fn populate_patterns(
     let chipset = options.chipset;
     let roots = spellings().map(|(name, ..)| name).chain(procedures::OTHER_ROOTS);
     add_patterns(&GPU_COMBINE, context, patterns, roots, move |ir, op| {
+        // There a value may be its own operand, and rewriting might not end.
+        if op.block().and_then(Block::region).is_none_or(Region::may_be_graph) {
+            return Ok(false);
+        }
         let mut combiner = Combiner::new(ir, Target::around(op, chipset)?, &selection);
         let fired = combiner.offer(op).map(|change| combiner.commit(op, change)).is_some();
         combiner.finish();

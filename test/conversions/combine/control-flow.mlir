@@ -44,6 +44,20 @@ func.func @shift_into_arms(%x: i32, %p: i1) -> i32 {
   return %r : i32
 }
 
+// What was known of the merged value before the first shift is not true after it.
+// CHECK-LABEL: func @facts_follow_the_merge(
+// CHECK:         %[[R:.+]] = arith.cmpi ugt
+// CHECK-NEXT:    return %[[R]]
+func.func @facts_follow_the_merge(%p: i1) -> i1 {
+  %c3 = arith.constant 3 : i32
+  %c45 = arith.constant 45 : i32
+  cf.cond_br %p, ^join(%c3 : i32), ^join(%c45 : i32)
+^join(%m: i32):
+  %s = arith.shli %m, %c3 : i32
+  %r = arith.cmpi ugt, %s, %c45 : i32
+  return %r : i1
+}
+
 // One way in would divide by zero.
 // CHECK-LABEL: func @near_miss_op_into_merge(
 // CHECK:         arith.divui

@@ -68,6 +68,7 @@ fn op_into_merge(combiner: &mut Combiner, root: &Root) -> Option<Change> {
             builder.value(builder.apply(opcode, Flags::NONE, ty.scalar, &operands(source)));
         ir.modify(branch, || branch.set_operand(operand, folded));
     }
+    combiner.state.graph.forget(value);
     combiner.facts_are_stale = true;
     Some(Change::Replaced(value))
 }
