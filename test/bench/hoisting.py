@@ -29,11 +29,15 @@ def code_table() -> None:
 
 def time_table() -> None:
     def kernels(shape: str) -> str:
-        """Both tools hoist the literals. Only gpu-opt rebases the addresses."""
+        """Both tools hoist the literals. Only gpu-opt rebases the addresses.
+
+        The kernels are large, since LLVM's timers add to its time for each function.
+        """
+        constants = [0x123456789ABCDEF1 + 2**40 * (i % 10) for i in range(240)]
         return "".join(
-            literals(f"a{i}", "xor", [0x123456789ABCDEF1 + i] * 24, 64, shape)
-            + accesses(f"b{i}", "lds", range(70000, 71600, 200), shape)
-            for i in range(600)
+            literals(f"a{i}", "xor", constants, 64, shape)
+            + accesses(f"b{i}", "lds", range(70000, 86000, 200), shape)
+            for i in range(60)
         )
 
     rows = []
