@@ -2,7 +2,7 @@
 // IREE passes each size as two 32-bit halves.
 
 // RUN: mlir-translate --import-llvm %S/Inputs/kernels.ll -o %t.mlir
-// RUN: cat %s >> %t.mlir
+// RUN: grep '^//' %s >> %t.mlir
 // RUN: %python -m harness.launch %t.mlir -- --optimize-amdgpu=chipset=gfx942 | FileCheck %s
 
 // CHECK-COUNT-11: same after {{[1-9][0-9]*}} bytes stored
