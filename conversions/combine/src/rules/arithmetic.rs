@@ -67,10 +67,15 @@ gpu_opt_rules::rules! {
         x urem C if is_pow2(C) => x & (C - 1);
         x urem t @ (1 << n) => x & (t + -1);
     }
-    /// Without negative operands a division needs no signs.
+    /// Without negative operands a division needs no signs. A wide one by a varying divisor stays,
+    /// since some kernels come out of LLVM slower from the unsigned form.
     division_is_unsigned: {
-        x sdiv[f] y if known(sge(x, 0)) && known(sge(y, 0)) => x udiv[f] y;
+        for (divisor, is_cheap) in [(C, 1), (y, W <= 32)],
+        x sdiv[f] divisor if prefer(is_cheap) && known(sge(x, 0)) && known(sge(divisor, 0))
+            => x udiv[f] divisor;
+        for (divisor, is_cheap) in [(C, 1), (y, W <= 32)],
         for (signed, unsigned) in [(srem, urem), (floorsdiv, udiv)],
-        signed(x, y) if known(sge(x, 0)) && known(sge(y, 0)) => unsigned(x, y);
+        signed(x, divisor) if prefer(is_cheap) && known(sge(x, 0)) && known(sge(divisor, 0))
+            => unsigned(x, divisor);
     }
 }

@@ -4,7 +4,7 @@ import argparse
 import re
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench.combine import counts_left, imported
@@ -68,7 +68,11 @@ def main() -> None:
     parser.add_argument("--stress", type=int, metavar="SEEDS", help=stress.__doc__)
     parser.add_argument("--costs", metavar="CHIP", help=costs.__doc__)
     options = parser.parse_args()
-    checks = [(probes, options.probes), (stress, options.stress), (costs, options.costs)]
+    checks: list[tuple[Callable[..., Iterator[str]], object]] = [
+        (probes, options.probes),
+        (stress, options.stress),
+        (costs, options.costs),
+    ]
     try:
         problems = [problem for check, given in checks if given for problem in check(given)]
     except ToolError as error:
