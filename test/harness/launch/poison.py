@@ -7,7 +7,7 @@ promise gives a scrambled result, which is one of the values that poison may tak
 import re
 
 _FLAGGED = re.compile(
-    r"= (add|sub|mul|shl|lshr|ashr|udiv|sdiv|or)((?: nuw| nsw| exact| disjoint)*) "
+    r"= (add|sub|mul|shl|lshr|ashr|udiv|sdiv|urem|srem|or)((?: nuw| nsw| exact| disjoint)*) "
     r"i(\d+) ([^\s,]+), ([^\s,]+)$",
     re.MULTILINE,
 )
@@ -68,7 +68,9 @@ def expose(ir: str) -> str:
     def binary(match: re.Match[str]) -> str:
         op, flags, bits, a, b = match.groups()
         checks = _violations(op, flags.split(), int(bits))
-        if not checks:
+        # Out of line, `llc` cannot fold away a division that should trap, such as `x / x`.
+        may_trap = op.endswith(("div", "rem")) and not re.fullmatch(r"[1-9]\d*", b)
+        if not checks and not may_trap:
             return match[0]
         name, type_ = f"{op}{flags} i{bits}", f"i{bits}"
         parameters = f"{type_} %a, {type_} %b"
