@@ -50,6 +50,9 @@ bool gpuOptWithCommand(int argc, char **argv, MlirStringRef title, MlirStringRef
 llvm::MemoryBuffer *gpuOptOpenInput(MlirStringRef name, MlirStringRef *contents) {
   std::string problem;
   auto buffer = openInputFile(unwrap(name), &problem);
+  // Some editors start a file with a byte-order mark, which MLIR's lexer refuses.
+  if (StringRef text = buffer ? buffer->getBuffer() : ""; text.consume_front("\xEF\xBB\xBF"))
+    buffer = llvm::MemoryBuffer::getMemBufferCopy(text, buffer->getBufferIdentifier());
   if (buffer)
     *contents = wrap(buffer->getBuffer());
   else

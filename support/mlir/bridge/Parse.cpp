@@ -8,8 +8,10 @@
 using namespace mlir;
 
 extern "C" MlirOperation gpuOptParse(MlirContext context, MlirStringRef name, MlirStringRef source) {
+  StringRef text = unwrap(source);
+  text.consume_front("\xEF\xBB\xBF"); // A byte-order mark.
   auto sources = std::make_shared<llvm::SourceMgr>();
-  sources->AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(unwrap(source), unwrap(name)), {});
+  sources->AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(text, unwrap(name)), {});
   SourceMgrDiagnosticHandler diagnostics(*sources, unwrap(context));
   return wrap(parseSourceFile<ModuleOp>(sources, unwrap(context)).release().getOperation());
 }
