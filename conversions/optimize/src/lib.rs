@@ -13,9 +13,9 @@ pub static PASSES: &[&PassDef] = &[&OPTIMIZE_AMDGPU];
 pub static OPTIMIZE_AMDGPU: PassDef = PassDef {
     argument: "optimize-amdgpu",
     summary: "Run every step that makes AMD GPU kernels faster",
-    doc: "Runs `--specialize-index-math`, `--gpu-combine`, `--hoist-constants` and \
-          `--convert-amdgcn-to-llvm`. The output holds only \
-          upstream ops, for stock `convert-gpu-to-rocdl`, `gpu-module-to-binary` and host lowering.",
+    doc: "Runs `--specialize-index-math`, `--gpu-combine`, `--convert-amdgcn-to-llvm` and \
+          `--hoist-constants`. The output holds only upstream ops, for stock \
+          `convert-gpu-to-rocdl`, `gpu-module-to-binary` and host lowering.",
     options: &[CHIPSET, KEEP_SIGNATURES, REMARKS],
     dialects: &[&gpu_opt_amdgcn::DIALECT],
     upstream: &["memref", "rocdl"],
@@ -25,7 +25,7 @@ pub static OPTIMIZE_AMDGPU: PassDef = PassDef {
 fn run(run: &PassRun) -> Outcome {
     let given = |name| Some((name, run.option(name)?));
     let options: Vec<_> = OPTIMIZE_AMDGPU.options.iter().filter_map(|o| given(o.name)).collect();
-    [&SPECIALIZE_INDEX_MATH, &GPU_COMBINE, &HOIST_CONSTANTS, &CONVERT_AMDGCN_TO_LLVM]
+    [&SPECIALIZE_INDEX_MATH, &GPU_COMBINE, &CONVERT_AMDGCN_TO_LLVM, &HOIST_CONSTANTS]
         .into_iter()
         .try_for_each(|pass| run.step(pass, run.root, &options))
 }

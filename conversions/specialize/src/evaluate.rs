@@ -97,23 +97,28 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The `i1` that says whether `checks` pass, and all that the values built so far rest on.
-    pub fn guard(&mut self, table: &Invariants, checks: impl Iterator<Item = Check>) -> Term {
-        let builder = self.builder;
+    /// The `i1` that says whether one of `checks` fails, or one that the values built so far rest on.
+    pub fn fails(&mut self, table: &Invariants, checks: impl Iterator<Item = Check>) -> Term {
+        const SMALL: i128 = Interval::U31.max;
         for Check { value, limit } in checks {
             let (bounds, x) = (table.bounds(value), self.exact(table, value));
             if bounds.max <= limit {
                 continue;
             }
-            if bounds.min >= 0 && limit == Interval::U31.max {
-                self.small = self.combine(Opcode::Or, self.small, x.term);
+            // A multiple of a power of two cannot lie between this limit and the next such multiple.
+            let zeros = table.monomials(value).iter().map(|term| term.1.trailing_zeros()).min();
+            let limit = limit | ((1 << zeros.unwrap_or(0)) - 1);
+            if bounds.min >= 0 && (0..=SMALL).contains(&limit) {
+                let room = self.number(SMALL - limit).term;
+                self.small =
+                    self.combine(Opcode::Or, self.small, self.combine(Opcode::Add, x.term, room));
             } else {
                 let x = self.shrunk(x, ROOM);
                 self.check_at_most(x.term, limit);
             }
         }
-        let [small, slack] = [self.small, self.slack].map(|term| I64::new(&builder, term));
-        (small.lshr(31) | slack.lshr(63)).eq(0).term()
+        let [small, slack] = [self.small, self.slack].map(|term| I64::new(&self.builder, term));
+        (small | slack.ashr(63)).ugt(SMALL).term()
     }
 
     /// `x` modulo the width of `ty`.
@@ -172,7 +177,11 @@ impl<'a> Evaluator<'a> {
         let value = match *table.factor(id) {
             Factor::Input { ref input, bounds, is_proved } => {
                 let term = self.input(input);
-                let term = self.resized(term, Scalar::I64);
+                // Extending with zeros is cheaper, and a negative number still fails the check.
+                let term = match term.ty == Scalar::I32 && bounds.min >= 0 {
+                    true => I32::new(&self.builder, term).as_unsigned::<64>().term(),
+                    false => self.resized(term, Scalar::I64),
+                };
                 match (is_proved, bounds) {
                     (true, _) => {}
                     (_, Interval { min: 0.., .. }) => {

@@ -15,6 +15,9 @@ const MAX_PARAMETERS: usize = 80;
 /// What a fast kernel must save to be worth its size, in issue slots.
 const LEAST_SAVINGS: usize = 6;
 
+/// The issue slots of a guard in a kernel, besides about one for each check.
+const BRANCH_COST: usize = 10;
+
 /// What the host does for a fast kernel.
 pub struct Plan {
     pub invariants: Invariants,
@@ -58,11 +61,11 @@ pub fn specialize(
     let checks: Vec<_> = rewriter.algebra.guard.checks().collect();
     let mut pays = rewriter.savings >= LEAST_SAVINGS;
     if mode == Mode::Kernel && !checks.is_empty() {
-        pays = rewriter.savings >= LEAST_SAVINGS + 2 * checks.len();
-        let guard = rewriter.prologue.guard(&rewriter.algebra.invariants, checks.iter().copied());
+        pays = rewriter.savings >= LEAST_SAVINGS + BRANCH_COST + checks.len();
+        let fails = rewriter.prologue.fails(&rewriter.algebra.invariants, checks.iter().copied());
         if pays {
             ir.finish_branches();
-            add_fallback(builder, builder.value(guard), original, &arguments);
+            add_fallback(builder, builder.value(fails), original, &arguments, target.is_some());
         }
     }
     rewriter.sweep();

@@ -39,7 +39,7 @@ pub struct Versions {
     plan: Plan,
     /// With the positions of the original's arguments that it keeps.
     fast: Option<(Op, Vec<usize>)>,
-    /// Takes the outcome of the guard as its last argument.
+    /// Its last argument says whether the guard failed.
     both: Option<Op>,
 }
 
@@ -77,13 +77,13 @@ impl Versions {
             .iter()
             .map(|&(parameter, _)| builder.value(host.parameter(invariants, parameter)));
         let computed: Vec<_> = computed.collect();
-        let guard = host.guard(invariants, checks.iter().copied());
-        if guard.bits() == Some(0) {
+        let fails = host.fails(invariants, checks.iter().copied());
+        if fails.bits() == Some(1) {
             return;
         }
-        let span = if guard.bits().is_some() { Some(vec![launch]) } else { tokens::span(launch) };
+        let span = if fails.bits().is_some() { Some(vec![launch]) } else { tokens::span(launch) };
         let Some(span) = span else {
-            let flag = builder.finish(Int::new(&builder, guard).resize(Scalar::I32, false));
+            let flag = builder.finish(Int::new(&builder, fails).resize(Scalar::I32, false));
             return retarget(
                 launch,
                 self.both(session, names),
@@ -92,9 +92,9 @@ impl Versions {
         };
         let (fast, kept) = self.fast(names);
         let passed = kept.iter().map(|&position| given[position]).chain(computed).collect();
-        let launch = match guard.bits() {
+        let launch = match fails.bits() {
             Some(_) => launch,
-            None => tokens::fork(builder, builder.value(guard), &span),
+            None => tokens::fork(builder, builder.finish(Int::new(&builder, fails) ^ 1), &span),
         };
         retarget(launch, fast, passed);
     }
@@ -125,6 +125,7 @@ impl Versions {
             builder.finish(builder.typed::<I32<_>>(flag).ne(0)),
             self.original,
             &shared,
+            false,
         );
         ir.erase(marker);
         drop(ir);

@@ -121,7 +121,7 @@ impl Remarks {
         for (location, entry) in self.entries {
             let hint = match (entry, mode) {
                 (Ok(Method::Narrowed), Mode::Host) => "; the divisor varies within a launch",
-                (Ok(Method::Narrowed), _) => {
+                (Ok(Method::Narrowed), Mode::Kernel) => {
                     "; with the launch in view it could be a multiplication"
                 }
                 _ => "",

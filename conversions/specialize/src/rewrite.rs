@@ -4,6 +4,7 @@
 //! loop or address observes one that fits 32 bits, its 32-bit form is *emitted* and the guard adopts
 //! the premise. The 64-bit arithmetic then dies.
 
+mod access;
 mod affine;
 mod arithmetic;
 mod condition;
@@ -11,6 +12,7 @@ mod divide;
 mod emit;
 mod inputs;
 mod loops;
+mod magic;
 mod memory;
 mod roles;
 mod scoped;
@@ -28,7 +30,7 @@ use gpu_opt_mlir::{Op, Value};
 use gpu_opt_semantics::{Scalar, Term, sign_extend};
 use indexmap::{IndexMap, IndexSet};
 use roles::{Role, Roles, is_index_like};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use scoped::Scoped;
 
 /// Who checks the premises.
@@ -79,6 +81,8 @@ pub struct Rewriter<'a> {
     pub remarks: Remarks,
     /// A rough count of the issue slots saved.
     pub savings: usize,
+    /// The operands of the divisions that `savings` includes.
+    counted: FxHashSet<[Form; 2]>,
     /// Ops with effects whose work others now do.
     superseded: Vec<Op>,
     atoms: IndexSet<Holder, FxBuildHasher>,
@@ -115,6 +119,7 @@ impl<'a> Rewriter<'a> {
             parameters: IndexMap::default(),
             remarks: Remarks::default(),
             savings: 0,
+            counted: FxHashSet::default(),
             superseded: Vec::new(),
             atoms: IndexSet::default(),
             inputs: FxHashMap::default(),
@@ -161,7 +166,8 @@ impl<'a> Rewriter<'a> {
                 "scf.yield" => self.note_yield(op),
                 _ => (self.lift_query(op))
                     .or_else(|| self.lift_affine(op))
-                    .or_else(|| self.lift_memory(op)),
+                    .or_else(|| self.lift_memory(op))
+                    .or_else(|| self.flatten(op)),
             },
             _ => None,
         };

@@ -3,10 +3,20 @@
 use gpu_opt_ir::{Builder, Flavor};
 use gpu_opt_mlir::{Attribute, Block, Op, Value, Walk};
 
-/// Makes the function of `builder` run its ops from the builder's anchor on only if `guard` holds,
-/// and the body of `original` if not. The guard must be the same in all threads of a block, since
-/// each version has its own barriers. `arguments` stand for those of the original's entry block.
-pub fn add_fallback(builder: Builder, guard: Value, original: Op, arguments: &[Value]) {
+/// Makes the function of `builder` run the body of `original` if `fails`, and its own ops from the
+/// builder's anchor on if not. `fails` must be the same in all threads of a block, since each version
+/// has its own barriers. `arguments` stand for those of the original's entry block.
+/// `keeps_apart` may be set only if the code goes to LLVM.
+///
+/// The original is the first arm because LLVM then lays it out last. The other way round, the thread
+/// ids stay live across it, which costs vector registers.
+pub fn add_fallback(
+    builder: Builder,
+    fails: Value,
+    original: Op,
+    arguments: &[Value],
+    keeps_apart: bool,
+) {
     let (function, entry, copy) = (builder.ir.function().op, builder.block, original.deep_copy());
     let slow = copy.body().expect("the kernel has a body");
     slow.arguments().zip(arguments).for_each(|(old, &new)| old.replace_all_uses_with(new));
@@ -26,11 +36,18 @@ pub fn add_fallback(builder: Builder, guard: Value, original: Op, arguments: &[V
         }
     }
     let blocks: Vec<_> = copy.region(0).blocks().collect();
+    if keeps_apart {
+        // LLVM would merge the last ops of the two versions, at the cost of registers in both.
+        let exits = blocks.iter().filter(|block| block.successors().next().is_none());
+        for exit in exits.filter_map(|block| block.last()) {
+            builder.before(exit).intrinsic("llvm.sideeffect", &[], None);
+        }
+    }
     blocks.iter().for_each(|block| block.detach());
     copy.destroy();
     if is_structured(original) && function.region(0).blocks().count() == 1 {
-        let branch = builder.create(builder.op("scf.if").operands(&[guard]).regions(2));
-        for (region, arm) in branch.regions().zip([fast, slow]) {
+        let branch = builder.create(builder.op("scf.if").operands(&[fails]).regions(2));
+        for (region, arm) in branch.regions().zip([slow, fast]) {
             let exit = arm.last().expect("a block has a terminator");
             region.append(arm);
             if arm == fast {
@@ -47,7 +64,7 @@ pub fn add_fallback(builder: Builder, guard: Value, original: Op, arguments: &[V
     let name = if builder.flavor == Flavor::Llvm { "llvm.cond_br" } else { "cf.cond_br" };
     let segments = [("operandSegmentSizes", Attribute::i32_array(function.context(), &[1, 0, 0]))];
     builder.create(
-        builder.op(name).operands(&[guard]).attributes(&segments).successors(&[fast, slow]),
+        builder.op(name).operands(&[fails]).attributes(&segments).successors(&[slow, fast]),
     );
 }
 

@@ -53,7 +53,6 @@ impl Rewriter<'_> {
 
     /// Records the number of a value whose op stays for now. `None` if it will stay for good.
     pub(super) fn lift(&mut self, value: Value, number: Number) -> Option<()> {
-        number.bounds().is_bounded().then_some(())?;
         self.numbers.set(value, number);
         self.within(number, Interval::I32, self.roles.of(value)).map(drop)
     }

@@ -43,6 +43,7 @@ impl Rewriter<'_> {
         else {
             return self.fold_logic(inst);
         };
+        self.exclude_empty_size(inst);
         let sides = [self.exact(operands[0])?, self.exact(operands[1])?];
         let comparison = Comparison { predicate, sides };
         self.comparisons.insert(inst.result, comparison);
@@ -64,6 +65,28 @@ impl Rewriter<'_> {
             self.comparisons.insert(new, comparison);
         }
         self.redirect(inst.result, new);
+        Some(())
+    }
+
+    /// An expanded `ceildiv` starts with `x <= 0 ? -x : x - 1`. If `x` is a size, leaving empty
+    /// launches to the original decides that.
+    fn exclude_empty_size(&mut self, test: &Inst) -> Option<()> {
+        let &[size, zero] = test.operands() else { return None };
+        (test.opcode == Opcode::ICmp(IntPredicate::Sle) && self.ir.constant(zero) == Some(0))
+            .then_some(())?;
+        let negates = |user: Op| {
+            let select = self
+                .ir
+                .inst(user.results().next()?)
+                .filter(|inst| inst.opcode == Opcode::Select)?;
+            let negation =
+                self.ir.inst(select.operands()[1]).filter(|inst| inst.opcode == Opcode::Sub)?;
+            (negation.operands() == [zero, size]).then_some(())
+        };
+        test.result.users().find_map(negates)?;
+        let x = self.number(size).filter(|&x| self.algebra.as_invariant(x).is_some())?;
+        let positive = self.within(x, Interval { min: 1, ..Interval::I32 }, self.roles.of(size))?;
+        self.facts.set(x.form, positive);
         Some(())
     }
 

@@ -94,7 +94,10 @@ impl Rewriter<'_> {
                 && !self.is_extension(operand)
                 && let Some(x) = self.narrow(operand)
             {
-                op.set_operand(position, self.emit_as(x, self.scalar(operand)));
+                let new = self.emit_as(x, self.scalar(operand));
+                self.numbers.set(new, x);
+                self.roles.pass_on(operand, new);
+                op.set_operand(position, new);
             }
         }
     }
@@ -199,6 +202,9 @@ impl Rewriter<'_> {
     /// `form` as `rest + scale * known`, where the rest lacks an atom that `known` has once.
     fn take_multiple(&mut self, form: Form, known: Form) -> Option<(Form, Invariant)> {
         let (forms, table) = (&self.algebra.forms, &mut self.algebra.invariants);
+        // The rest must not gain an atom, which could be poison.
+        let has = |atom| forms.sum(form).terms.iter().any(|term| term.0 == atom);
+        forms.sum(known).terms.iter().all(|term| has(term.0)).then_some(())?;
         let is_unit = |coefficient| [Invariant::ONE, Invariant::MINUS_ONE].contains(&coefficient);
         let &(pivot, sign) = forms.sum(known).terms.iter().rfind(|term| is_unit(term.1))?;
         let &(_, coefficient) = forms.sum(form).terms.iter().find(|term| term.0 == pivot)?;

@@ -23,8 +23,11 @@ impl Rewriter<'_> {
         self.inputs.insert(value, input.clone());
         let assumed = match self.roles.of(value) {
             Role::Data => return None,
-            Role::Compared => Interval::I32,
-            Role::Index | Role::Divided => Interval::U31,
+            // A kernel pays less for the stricter check, and an `i32` needs none.
+            Role::Compared if self.mode == Mode::Host || self.scalar(value) == Scalar::I32 => {
+                Interval::I32
+            }
+            _ => Interval::U31,
         };
         // An assumption made under a condition says nothing of the launch.
         let known = match value.block() == self.ir.function().op.body() {
@@ -66,6 +69,9 @@ impl Rewriter<'_> {
     }
 
     pub(super) fn lift_query(&mut self, op: Op) -> Option<()> {
+        if op.is("gpu.global_id") {
+            return self.lift_global_id(op);
+        }
         let (query, axis) = Query::of(self.ir, op).filter(|_| self.mode != Mode::Unguarded)?;
         let value = op.results().next().filter(|&value| is_index_like(self.ir, value))?;
         (self.roles.of(value) > Role::Data).then_some(())?;
@@ -81,6 +87,20 @@ impl Rewriter<'_> {
             _ => return None,
         };
         self.numbers.set(value, number);
+        Some(())
+    }
+
+    fn lift_global_id(&mut self, op: Op) -> Option<()> {
+        let dimension = op.attribute("dimension").filter(|_| self.mode == Mode::Host)?.to_string();
+        let axis = ["x>", "y>", "z>"].iter().position(|end| dimension.ends_with(end))?;
+        let [grid, block] =
+            [Query::GridSize, Query::BlockSize].map(|size| self.query_input(op, size, axis));
+        let (zero, count) = (self.algebra.constant(0), self.algebra.scale(grid?, block?)?);
+        // With fewer than 2^31 threads, the id cannot wrap.
+        let count = self.algebra.require(count, Interval::U31)?;
+        let range = self.algebra.span(zero.range, count.range)?;
+        let number = self.atom(Holder::Exact(op.result(0)), range);
+        self.numbers.set(op.result(0), number);
         Some(())
     }
 

@@ -19,7 +19,8 @@ impl Rewriter<'_> {
     fn counting(&mut self, counter: Value, parts: [Value; 3], is_signed: bool) -> Option<Counting> {
         let role = self.roles.of(counter);
         (role > Role::Data).then_some(())?;
-        let [start, end, step] = parts.map(|part| self.narrow(part));
+        let [start, end, step] =
+            parts.map(|part| self.number(part).and_then(|x| self.within(x, Interval::I32, role)));
         let (start, end, step) = (start?, end?, self.non_negative(step?, role)?);
         (is_signed || start.is_non_negative() && end.is_non_negative()).then_some(())?;
         let parts = [start, end, step];

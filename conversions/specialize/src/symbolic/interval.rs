@@ -23,7 +23,7 @@ impl Interval {
     }
 
     pub fn new(min: i128, max: i128) -> Self {
-        Some(Self { min, max }).filter(|new| new.is_bounded()).unwrap_or(Self::ALL)
+        Self { min: min.clamp(-FAR, FAR), max: max.clamp(-FAR, FAR) }
     }
 
     pub fn exactly(value: i128) -> Self {
@@ -50,6 +50,12 @@ impl Interval {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The bounds of a quotient, toward zero, by `least` or more. `least` must be positive.
+    pub fn divided(self, least: i128) -> Self {
+        let end = |end: i128| if end.abs() >= FAR { end } else { end / least };
+        Self { min: end(self.min.min(0)), max: end(self.max.max(0)) }
+    }
+
     /// The bounds of the lesser of two numbers.
     pub fn lesser(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.min(other.max) }
@@ -60,10 +66,8 @@ impl Add for Interval {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        match self.is_bounded() && other.is_bounded() {
-            true => Self::new(self.min + other.min, self.max + other.max),
-            false => Self::ALL,
-        }
+        let upper = |a: i128, b: i128| if a.max(b) >= FAR { FAR } else { a + b };
+        Self::new(-upper(-self.min, -other.min), upper(self.max, other.max))
     }
 }
 
@@ -79,9 +83,6 @@ impl Mul for Interval {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        if !(self.is_bounded() && other.is_bounded()) {
-            return Self::ALL;
-        }
         let corners = [self.min, self.max]
             .map(|a| [other.min, other.max].map(|b| Self::exactly(a.saturating_mul(b))));
         corners.into_iter().flatten().reduce(Self::join).unwrap_or(Self::ALL)

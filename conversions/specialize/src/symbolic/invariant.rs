@@ -176,11 +176,10 @@ impl Invariants {
             _ => {}
         }
         let (top, bottom) = (self.summary(n), self.summary(d));
-        let (ends, least) = (top.bounds.join(Interval::exactly(0)), bottom.bounds.min.max(1));
-        ends.is_bounded().then_some(())?;
         let summary = Summary {
-            bounds: Interval::new(ends.min / least, ends.max / least),
-            sample: top.sample / bottom.sample.max(1),
+            bounds: top.bounds.divided(bottom.bounds.min.max(1)),
+            // A factor of 1 would make any product look small.
+            sample: (top.sample / bottom.sample.max(1)).max(2),
             nesting: top.nesting.max(bottom.nesting) + 1,
         };
         self.variable(Factor::Quotient(n, d), summary)

@@ -117,7 +117,8 @@ impl Algebra {
     fn below_both(&mut self, a: Invariant, b: Invariant) -> Invariant {
         let table = &mut self.invariants;
         let exact = if self.is_frugal { table.known_lesser(a, b) } else { table.lesser(a, b) };
-        exact.unwrap_or(if table.bounds(b).max < table.bounds(a).max { b } else { a })
+        let rank = |x| (table.sample(x) > Interval::I32.max, table.bounds(x).max);
+        exact.unwrap_or(if rank(b) < rank(a) { b } else { a })
     }
 
     /// The range of `x` where it is also at most a number in `limit`.
@@ -173,9 +174,7 @@ impl Algebra {
         // A kernel's own guard cannot afford to divide, except by a constant.
         let divides = !self.is_frugal || self.invariants.as_constant(d.low).is_some();
         let high = divides.then(|| self.invariants.quotient(n.high, d.low)).flatten();
-        let max =
-            if n.bounds.is_bounded() { n.bounds.max / d.bounds.min.max(1) } else { n.bounds.max };
-        self.derived(Interval { min: 0, max }, [None, high.or(Some(n.high))], [n, d])
+        self.derived(n.bounds.divided(d.bounds.min.max(1)), [None, high.or(Some(n.high))], [n, d])
     }
 }
 

@@ -1,0 +1,202 @@
+//! Loads and stores, as one offset from the base of an argument.
+//!
+//! An offset of less than 2^32 bytes lets the GPU add it to a scalar base for free.
+
+use super::divide::Operand;
+use super::memory::{DYNAMIC, View};
+use super::roles::Role;
+use super::{Mode, Rewriter};
+use crate::symbolic::{Interval, Number};
+use gpu_opt_mlir::{AffineKind, Attribute, Op, Value};
+use gpu_opt_semantics::{Opcode, Scalar, Term};
+
+/// Each access that takes its indices right after its memref, and where that is.
+const ACCESSES: [(&str, usize); 12] = [
+    ("memref.load", 0),
+    ("memref.store", 1),
+    ("memref.atomic_rmw", 1),
+    ("memref.generic_atomic_rmw", 0),
+    ("affine.load", 0),
+    ("affine.store", 1),
+    ("vector.load", 0),
+    ("vector.store", 1),
+    ("vector.maskedload", 0),
+    ("vector.maskedstore", 0),
+    ("vector.transfer_read", 0),
+    ("vector.transfer_write", 1),
+];
+
+impl Rewriter<'_> {
+    /// Rewrites the access `op` to take one index.
+    pub(super) fn flatten(&mut self, op: Op) -> Option<()> {
+        let &(_, position) = ACCESSES.iter().find(|access| op.is(access.0))?;
+        let view = self.memory.views.get(&op.operand(position))?.clone();
+        let (rank, dialect) = (view.strides.len(), op.name().dialect());
+        (rank > 0 && is_global(view.root) && (dialect != "vector" || is_one_row(op, position)))
+            .then_some(())?;
+        let indices: Vec<_> = match dialect {
+            "affine" => self.map_results(op, "map", position + 1)?,
+            _ => op
+                .operands()
+                .skip(position + 1)
+                .take(rank)
+                .map(|x| self.operand(x))
+                .collect::<Option<_>>()?,
+        };
+        let numbers: Vec<_> = indices.iter().map(|index| index.number).collect();
+        let whole = self.dot(view.offset, &numbers, &view.strides);
+        // `memref.load` and `memref.store` are undefined before the base, and lower to say so.
+        let is_in_bounds = matches!(
+            op.name().as_str(),
+            "memref.load" | "memref.store" | "affine.load" | "affine.store"
+        );
+        let products: Vec<_> = numbers.into_iter().zip(view.strides.iter().copied()).collect();
+        let index = match whole
+            .and_then(|whole| self.narrow_offset(view.root, whole, &products, is_in_bounds))
+        {
+            Some(index) => index,
+            None if rank > 1 => self.wide_offset(&view, &indices)?,
+            None => return None,
+        };
+        let dynamic =
+            view.strides.iter().filter(|&&stride| self.algebra.as_constant(stride).is_none());
+        self.savings += dynamic.count() * if self.mode == Mode::Host { 3 } else { 1 };
+        let flat = self.flat(&view);
+        let count = if dialect == "affine" { op.operands().len() - position - 1 } else { rank };
+        let mut operands: Vec<_> = op.operands().collect();
+        operands.splice(position..=position + count, [flat, index]);
+        self.reindex(op, position, &operands)
+    }
+
+    fn reindex(&mut self, op: Op, position: usize, operands: &[Value]) -> Option<()> {
+        let context = self.ir.context();
+        if op.name().dialect() == "affine" {
+            let types: Vec<_> = op.results().map(Value::ty).collect();
+            let plain = self.builder.op(if position == 0 { "memref.load" } else { "memref.store" });
+            let plain = self.builder.create(plain.operands(operands).results(&types));
+            for (old, new) in op.results().zip(plain.results()) {
+                self.roles.pass_on(old, new);
+                old.replace_all_uses_with(new);
+            }
+            self.superseded.push(op);
+            return Some(());
+        }
+        op.set_operands(operands);
+        if let Some(segments) = op.attribute("operandSegmentSizes").and_then(Attribute::as_integers)
+        {
+            let mut segments: Vec<_> = segments.into_iter().map(|size| size as i32).collect();
+            segments[position + 1] = 1;
+            op.set_attribute("operandSegmentSizes", Attribute::i32_array(context, &segments));
+            op.set_attribute(
+                "permutation_map",
+                Attribute::parse(context, "affine_map<(d0) -> (d0)>")?,
+            );
+        }
+        Some(())
+    }
+
+    fn narrow_offset(
+        &mut self,
+        root: Value,
+        offset: Number,
+        products: &[(Number, Number)],
+        is_in_bounds: bool,
+    ) -> Option<Value> {
+        let element = root.ty().element();
+        let lanes: i64 = element.shape().map_or(1, |shape| shape.iter().product());
+        let bytes =
+            (u64::from(element.element().bit_width().unwrap_or(64)) * lanes as u64).div_ceil(8);
+        let max = (1 << 32) / i128::from(bytes.next_power_of_two().max(2)) - 1;
+        let is_natural = is_in_bounds || offset.is_non_negative();
+        let wanted = if is_natural { Interval { max, ..Interval::I32 } } else { Interval::I32 };
+        let offset = self.within(offset, wanted, Role::Index)?;
+        let mut term = self.emit_sum(offset, products);
+        if is_natural {
+            // The mask changes nothing. It tells LLVM that the offset in bytes fits, and then goes.
+            term = self.apply(Opcode::And, term, Term::known(Scalar::I32, max as u128));
+        }
+        Some(self.extended(term, Scalar::Index, !is_natural))
+    }
+
+    /// The offset as a sum of wide products of narrow factors.
+    fn wide_offset(&mut self, view: &View, indices: &[Operand]) -> Option<Value> {
+        let (mut narrow, mut products) = (view.offset, Vec::new());
+        for (&index, &stride) in indices.iter().zip(&view.strides) {
+            let sum =
+                self.multiply(index.number, stride).and_then(|term| self.algebra.add(narrow, term));
+            match sum.and_then(|sum| self.within(sum, Interval::I32, Role::Index)) {
+                Some(sum) => narrow = sum,
+                None => {
+                    let fitted = self.within(index.number, Interval::I32, Role::Index);
+                    let index = fitted.map(Operand::from).or(index.value.map(|_| index))?;
+                    products.push((index, self.within(stride, Interval::I32, Role::Index)?));
+                }
+            }
+        }
+        let narrow = self.within(narrow, Interval::I32, Role::Index)?;
+        let start = self.emit_as(narrow, Scalar::Index);
+        let mut total = self.builder.term(start);
+        for (index, stride) in products {
+            let index = index.value.unwrap_or_else(|| {
+                let term = self.emit(index.number);
+                self.extended(term, Scalar::Index, !index.number.is_non_negative())
+            });
+            let factors =
+                [index, self.emit_as(stride, Scalar::Index)].map(|x| self.builder.term(x));
+            total = self.apply(Opcode::Add, total, self.apply(Opcode::Mul, factors[0], factors[1]));
+        }
+        Some(self.builder.value(total))
+    }
+
+    fn flat(&mut self, view: &View) -> Value {
+        let (root, ty) = (view.root, view.root.ty().contiguous_memref(1));
+        if root.ty() == ty {
+            return root;
+        }
+        *self.memory.flat.entry(root).or_insert_with(|| {
+            let extent =
+                self.prologue.wrapped(&self.algebra.invariants, view.extent, Scalar::Index);
+            let builder = self.prologue.builder;
+            let builder =
+                root.defining_op().and_then(Op::next).map_or(builder, |next| builder.before(next));
+            let list = |entry| Attribute::i64_array(self.ir.context(), &[entry]);
+            let attributes = [
+                ("operandSegmentSizes", Attribute::i32_array(self.ir.context(), &[1, 0, 1, 0])),
+                ("static_offsets", list(0)),
+                ("static_sizes", list(DYNAMIC)),
+                ("static_strides", list(1)),
+            ];
+            builder.build(
+                "memref.reinterpret_cast",
+                &[root, builder.value(extent)],
+                &attributes,
+                ty,
+            )
+        })
+    }
+}
+
+/// Whether `memref` is addressed by plain 64-bit pointers.
+fn is_global(memref: Value) -> bool {
+    memref.ty().memory_space().is_none_or(|space| {
+        space.as_integer() == Some(1) || space.to_string() == "#gpu.address_space<global>"
+    })
+}
+
+/// Whether a vector access takes adjacent elements, and does not look at its memref's sizes.
+fn is_one_row(op: Op, position: usize) -> bool {
+    let memref = op.operand(position).ty();
+    let data = op
+        .results()
+        .next()
+        .unwrap_or_else(|| op.operand(if position == 0 { op.operands().len() - 1 } else { 0 }));
+    let is_plain_transfer = || {
+        let map = op.attribute("permutation_map")?.as_affine_map()?;
+        let last = matches!(map.kind(map.results().next()?), AffineKind::Operand(at) if at + 1 == map.operand_count());
+        Some(last && op.attribute("in_bounds")?.as_array()?.next()?.as_integer() == Some(1))
+    };
+    data.ty().shape().is_some_and(|shape| shape.len() == 1)
+        && memref.element().shape().is_none()
+        && memref.strided_layout().is_some_and(|layout| layout.strides.last() == Some(&Some(1)))
+        && (!op.name().as_str().starts_with("vector.transfer") || is_plain_transfer() == Some(true))
+}
