@@ -76,7 +76,7 @@ pub fn specialize(
         let used = values.filter(|(_, value)| !value.is_unused());
         let parameters: Vec<_> =
             used.map(|(parameter, value)| (parameter, value.position())).collect();
-        let all = signature::arguments(function)
+        let all = signature::arguments(original)
             .into_iter()
             .chain(parameters.iter().map(|p| entry.argument(p.1)));
         // One more for the flag of a kernel that holds both versions.

@@ -102,7 +102,7 @@ impl Versions {
     fn fast(&mut self, names: &mut FxHashSet<String>) -> (Op, Vec<usize>) {
         if self.fast.is_none() {
             let function = self.template.deep_copy();
-            let mut kept = signature::arguments(function);
+            let mut kept = self.shared_arguments(function);
             kept.retain(|argument| !argument.is_unused());
             self.fast = Some((function, kept.iter().map(|argument| argument.position()).collect()));
             self.install(function, kept, None, "fast", names);
@@ -129,8 +129,15 @@ impl Versions {
         );
         ir.erase(marker);
         drop(ir);
-        self.install(function, signature::arguments(function), Some(flag), "either", names);
+        self.install(function, self.shared_arguments(function), Some(flag), "either", names);
         *self.both.insert(function)
+    }
+
+    /// The arguments of a copy of the template that the original has too.
+    fn shared_arguments(&self, function: Op) -> Vec<Value> {
+        let mut arguments = signature::arguments(function);
+        arguments.truncate(signature::arguments(self.original).len());
+        arguments
     }
 
     /// Gives a copy of the template its signature and a fresh name, and puts it after the original.
@@ -146,7 +153,7 @@ impl Versions {
             (function.body().expect("the kernel has a body"), function.context());
         let count = self.original.body().map_or(0, |entry| entry.arguments().len());
         let attributions: Vec<_> =
-            entry.arguments().take(count).skip(signature::arguments(function).len()).collect();
+            entry.arguments().take(count).skip(self.shared_arguments(function).len()).collect();
         arguments.extend(
             self.plan.parameters.iter().map(|&(_, position)| entry.argument(position)).chain(flag),
         );

@@ -83,6 +83,8 @@ pub struct Rewriter<'a> {
     pub savings: usize,
     /// The operands of the divisions that `savings` includes.
     counted: FxHashSet<[Form; 2]>,
+    /// Whether the walk has met a loop made of blocks.
+    met_loop: bool,
     /// Ops with effects whose work others now do.
     superseded: Vec<Op>,
     atoms: IndexSet<Holder, FxBuildHasher>,
@@ -105,6 +107,7 @@ pub struct Rewriter<'a> {
 impl<'a> Rewriter<'a> {
     /// Rewrites the function of `ir`. `builder` is for its prologue.
     pub fn run(ir: &'a Ir<'a>, builder: Builder<'a>, mode: Mode, target: Option<Target>) -> Self {
+        inputs::expand_global_ids(ir);
         let ops = ir.ops();
         let arguments = crate::signature::arguments(ir.function().op);
         let mut rewriter = Self {
@@ -120,6 +123,7 @@ impl<'a> Rewriter<'a> {
             remarks: Remarks::default(),
             savings: 0,
             counted: FxHashSet::default(),
+            met_loop: false,
             superseded: Vec::new(),
             atoms: IndexSet::default(),
             inputs: FxHashMap::default(),

@@ -1,7 +1,7 @@
 // RUN: gpu-opt %s --specialize-index-math -o %t.mlir
 // RUN: FileCheck %s < %t.mlir
-// RUN: gpu-opt %t.mlir --specialize-index-math | diff %t.mlir -
 // RUN: %python -m harness.launch %s --rcp=up -- --optimize-amdgpu
+// RUN: gpu-opt %t.mlir --specialize-index-math | diff %t.mlir -
 
 module attributes {gpu.container_module} {
   gpu.module @kernels {

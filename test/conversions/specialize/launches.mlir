@@ -1,8 +1,8 @@
 // RUN: gpu-opt %s --specialize-index-math -o %t.mlir
 // RUN: FileCheck %s < %t.mlir
-// RUN: gpu-opt %t.mlir --specialize-index-math | diff %t.mlir -
 // RUN: %python -m harness.launch %s -- --specialize-index-math | FileCheck %s --check-prefix=RAN
 // RUN: %python -m harness.launch %s --index=64/32 --case prime -- --specialize-index-math
+// RUN: gpu-opt %t.mlir --specialize-index-math | diff %t.mlir -
 
 module attributes {gpu.container_module} {
   gpu.module @kernels {

@@ -10,7 +10,7 @@ use crate::symbolic::{Interval, Invariant, Number, Range};
 
 use gpu_opt_expansions::DivRem;
 
-use gpu_opt_mlir::Value;
+use gpu_opt_mlir::{Op, Trait, Value};
 use gpu_opt_semantics::{I32, Int, Opcode, Scalar, Typed};
 
 pub use crate::sequences::Rounding;
@@ -54,7 +54,11 @@ impl Rewriter<'_> {
         match self.try_divide(division, n, d) {
             Ok((results, method)) => {
                 let is_wide = division.ty != Scalar::I32;
-                self.savings += usize::from(is_new) * method.savings(is_wide, division.is_signed);
+                let mut around = self.builder.block.parent().into_iter().flat_map(Op::ancestors);
+                let turns =
+                    if self.met_loop || around.any(|op| op.has(Trait::Loop)) { 4 } else { 1 };
+                self.savings +=
+                    usize::from(is_new) * turns * method.savings(is_wide, division.is_signed);
                 self.remarks.done(location, method);
                 Some(results)
             }

@@ -3,11 +3,29 @@
 use super::roles::{Role, is_index_like};
 use super::{Holder, Mode, Rewriter};
 use crate::symbolic::{Input, Interval, Number};
-use gpu_opt_ir::{Def, Inst, Query};
+use gpu_opt_ir::{Def, Inst, Ir, Query};
 use gpu_opt_mlir::{Op, Value};
-use gpu_opt_semantics::{Opcode, Scalar};
+use gpu_opt_semantics::{Int, Opcode, Scalar};
 
 const MAX_INPUT_SIZE: usize = 16;
+
+/// Spells out each `gpu.global_id` as its lowering does, so that its parts can be bounded.
+pub fn expand_global_ids(ir: &Ir) {
+    for op in ir.ops().into_iter().filter(|op| op.is("gpu.global_id")) {
+        let (builder, axis) =
+            (ir.before(op), op.attribute("dimension").map(|axis| ("dimension", axis)));
+        let [block, size, thread] =
+            ["gpu.block_id", "gpu.block_dim", "gpu.thread_id"].map(|name| {
+                builder.typed::<Int<_>>(builder.build(
+                    name,
+                    &[],
+                    axis.as_slice(),
+                    op.result(0).ty(),
+                ))
+            });
+        ir.replace(op, &[builder.finish(block * size + thread)]);
+    }
+}
 
 impl Rewriter<'_> {
     pub(super) fn lift_arguments(&mut self, arguments: &[Value]) {
@@ -69,9 +87,6 @@ impl Rewriter<'_> {
     }
 
     pub(super) fn lift_query(&mut self, op: Op) -> Option<()> {
-        if op.is("gpu.global_id") {
-            return self.lift_global_id(op);
-        }
         let (query, axis) = Query::of(self.ir, op).filter(|_| self.mode != Mode::Unguarded)?;
         let value = op.results().next().filter(|&value| is_index_like(self.ir, value))?;
         (self.roles.of(value) > Role::Data).then_some(())?;
@@ -87,20 +102,6 @@ impl Rewriter<'_> {
             _ => return None,
         };
         self.numbers.set(value, number);
-        Some(())
-    }
-
-    fn lift_global_id(&mut self, op: Op) -> Option<()> {
-        let dimension = op.attribute("dimension").filter(|_| self.mode == Mode::Host)?.to_string();
-        let axis = ["x>", "y>", "z>"].iter().position(|end| dimension.ends_with(end))?;
-        let [grid, block] =
-            [Query::GridSize, Query::BlockSize].map(|size| self.query_input(op, size, axis));
-        let (zero, count) = (self.algebra.constant(0), self.algebra.scale(grid?, block?)?);
-        // With fewer than 2^31 threads, the id cannot wrap.
-        let count = self.algebra.require(count, Interval::U31)?;
-        let range = self.algebra.span(zero.range, count.range)?;
-        let number = self.atom(Holder::Exact(op.result(0)), range);
-        self.numbers.set(op.result(0), number);
         Some(())
     }
 

@@ -117,6 +117,7 @@ impl Rewriter<'_> {
         (is_upward && [counter, next].contains(&tested)).then_some(())?;
         let Counting { parts, mut range } =
             self.counting(counter, [start, end, step], predicate.is_signed())?;
+        self.met_loop = true;
         if tested == next {
             // The first turn runs whatever the start, and steps from there.
             let second = self.algebra.sum_range(parts[0].range, parts[2].range)?;
