@@ -6,28 +6,23 @@
 
 use crate::version::move_to_end;
 use gpu_opt_ir::Builder;
-use gpu_opt_mlir::{Op, Trait, Value, Walk};
+use gpu_opt_mlir::{Op, Trait, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The most ops that are copied for one launch.
 const MAX_SPAN: usize = 256;
 
 /// The ops from `launch` to the last user of its token, and of the tokens that those users give.
-/// `None` if those are too many or in another block.
+/// `None` if those are too many or in another block, or if one has regions: MLIR would merge the
+/// blocks that its two copies lower to, and pass the token as their argument.
 pub fn span(launch: Op) -> Option<Vec<Op>> {
     let token_type = launch.results().next().map(Value::ty);
-    let (mut span, mut size, mut waiting) = (Vec::new(), 0, FxHashSet::default());
-    for op in std::iter::successors(Some(launch), |op| op.next()) {
-        let mut waits = op == launch;
-        op.walk(|inner| {
-            size += 1;
-            waits |= waiting.remove(&inner);
-            if size > MAX_SPAN { Walk::Skip } else { Walk::Enter }
-        });
-        let feeds_affine =
-            |x: Value| x.users().take(MAX_SPAN).any(crate::rewrite::is_affine_structure);
-        (size <= MAX_SPAN && !op.has(Trait::Terminator) && !op.results().any(feeds_affine))
-            .then_some(())?;
+    let (mut span, mut waiting) = (Vec::new(), FxHashSet::from_iter([launch]));
+    for op in std::iter::successors(Some(launch), |op| op.next()).take(MAX_SPAN) {
+        let waits = waiting.remove(&op);
+        let feeds_affine = |x: Value| x.users().any(crate::rewrite::is_affine_structure);
+        let is_plain = op.regions().len() == 0 && !op.has(Trait::Terminator);
+        (is_plain && !op.results().any(feeds_affine)).then_some(())?;
         span.push(op);
         for token in op.results().filter(|result| waits && Some(result.ty()) == token_type) {
             // A caller gets the same kind of handle with or without a branch.
@@ -43,10 +38,7 @@ pub fn span(launch: Op) -> Option<Vec<Op>> {
 /// Runs a copy of `span` if `condition` holds, and the ops themselves if not. Answers the copy of
 /// the first.
 pub fn fork(builder: Builder, condition: Value, span: &[Op]) -> Op {
-    let mut inside = FxHashSet::default();
-    span.iter().for_each(|op| {
-        op.walk(|inner| if inside.insert(inner) { Walk::Enter } else { Walk::Skip })
-    });
+    let inside: FxHashSet<_> = span.iter().copied().collect();
     let outside_uses = |value: Value| {
         let uses = value.uses().filter(|at| !inside.contains(&at.user()));
         uses.map(|at| (at.user(), at.position())).collect::<Vec<_>>()
@@ -58,12 +50,9 @@ pub fn fork(builder: Builder, condition: Value, span: &[Op]) -> Op {
     let pairs = span.iter().zip(&copies).flat_map(|(op, copy)| op.results().zip(copy.results()));
     let copied: FxHashMap<_, _> = pairs.collect();
     for copy in &copies {
-        copy.walk(|inner| {
-            for (position, operand) in inner.operands().enumerate() {
-                inner.set_operand(position, copied.get(&operand).copied().unwrap_or(operand));
-            }
-            Walk::Enter
-        });
+        for (position, operand) in copy.operands().enumerate() {
+            copy.set_operand(position, copied.get(&operand).copied().unwrap_or(operand));
+        }
     }
     let merged = builder.if_else(condition, &types, |arm, holds| {
         if holds {

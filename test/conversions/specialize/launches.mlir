@@ -42,8 +42,8 @@ module attributes {gpu.container_module} {
   // CASE below-2-32-bytes: twice([2**29], 2**26 - 128, 7, 7)
   // RAN: below-2-32-bytes: same {{.*}}@digits_fast_1 [
   // CASE above-2-32-bytes: twice([2**29 + 8], 2**26 + 1, 7, 7)
-  // RAN: above-2-32-bytes: same {{.*}}@digits {{.*}}@digits [
-  // CASE empty: twice([0], 0, 0, 0)
+  // RAN: above-2-32-bytes: same {{.*}}@digits [67108865x
+  // CASE empty: twice([8], 0, 0, 3)
   // RAN: empty: same
   // CHECK-LABEL: func.func @twice(
   // CHECK:         scf.if
@@ -61,9 +61,9 @@ module attributes {gpu.container_module} {
     return
   }
 
-  // No token leaves a branch.
+  // No token leaves a branch. Only the last launch of a chain can have one.
   // CASE stream: stream([64], 5, -5)
-  // RAN: stream: same {{.*}}@digits_fast_1 {{.*}}@digits [
+  // RAN: stream: same {{.*}}@digits_either {{.*}}@digits [
   // CHECK-LABEL: func.func @stream(
   // CHECK-NOT:     scf.yield
   // CHECK:         return

@@ -20,7 +20,9 @@ module attributes {gpu.container_module} {
       %i = gpu.block_id x
       // expected-remark @+1 {{a 32-bit division; with the launch in view it could be a multiplication}}
       %a = arith.divsi %i, %d : index
-      %loaded = memref.load %data[%a] : memref<?xindex>
+      // expected-remark @+1 {{division is now a 32-bit division;}}
+      %row = arith.divsi %a, %d : index
+      %loaded = memref.load %data[%row] : memref<?xindex>
       // expected-remark @+1 {{division left as it is: the dividend may not fit 32 bits}}
       %b = arith.divsi %loaded, %d : index
       memref.store %b, %data[%i] : memref<?xindex>
