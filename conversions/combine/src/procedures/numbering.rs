@@ -21,10 +21,13 @@ struct Scope {
     home: Op,
 }
 
+/// What makes two ops equal, but for their flags.
+type Key = (Opcode, Type, [Id; 3]);
+
 #[derive(Default)]
 pub struct Numbering {
     /// The latest op of each kind, with the position and block of its scope.
-    ops: FxHashMap<(Opcode, Type, [Id; 3]), (Id, usize, Block)>,
+    ops: FxHashMap<Key, (Id, usize, Block)>,
     scopes: Vec<Scope>,
 }
 
