@@ -68,9 +68,9 @@ impl<'a> Combiner<'a> {
         combiner
     }
 
-    /// Leaves the storage for the next combiner of this thread.
+    /// Leaves the storage for the next combiner of this thread, unless it has grown large.
     pub fn finish(self) {
-        IDLE_STATE.set(Some(self.state));
+        IDLE_STATE.set(Some(self.state).filter(|state| state.graph.is_small()));
     }
 
     pub fn forget_values(&mut self) {

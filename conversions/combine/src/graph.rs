@@ -217,6 +217,11 @@ impl Graph {
         self[id].facts.as_ref().filter(|_| !self.outdated.contains(&id.0))
     }
 
+    /// Whether its tables are quick to clear.
+    pub fn is_small(&self) -> bool {
+        self.nodes.capacity() <= 1 << 14
+    }
+
     /// Leaves the facts of later nodes to the shared analysis, which follows changes round a loop.
     pub fn expect_loop(&mut self) {
         self.has_facts = false;
