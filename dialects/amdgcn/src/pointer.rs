@@ -2,8 +2,8 @@
 
 use crate::intrinsics;
 use crate::shorthand::{keyword, operand};
-use gpu_opt_ir::{Builder, Ir, layout::Abi};
-use gpu_opt_mlir::{Attribute, Op, Type, TypeKind, Value};
+use gpu_opt_ir::{Builder, Ir, Mixed, gep::Step, layout::Abi};
+use gpu_opt_mlir::{Op, Type, TypeKind, Value};
 use gpu_opt_semantics::{Bool, Constraint, I32, I64, OpDef, Scalar, Typed};
 
 /// LLVM's numbers for the address spaces.
@@ -24,17 +24,16 @@ pub fn space_of(ty: Type) -> Option<u32> {
 
 /// The address space that upstream lowers a ranked memref to; `None` for a space of another dialect.
 pub fn memref_space(ty: Type) -> Option<u32> {
-    // The bridge has no accessor for the space, which is printed last.
-    let text = (ty.kind() == TypeKind::MemRef).then(|| ty.to_string())?;
-    let Some((_, last)) = text.strip_suffix('>')?.rsplit_once(", ") else {
-        return Some(space::FLAT);
-    };
-    match last {
+    (ty.kind() == TypeKind::MemRef).then_some(())?;
+    let Some(stated) = ty.memory_space() else { return Some(space::FLAT) };
+    if let Some(number) = stated.as_integer() {
+        return number.try_into().ok();
+    }
+    match stated.to_string().as_str() {
         "#gpu.address_space<global>" => Some(space::GLOBAL),
         "#gpu.address_space<workgroup>" => Some(space::LOCAL),
         "#gpu.address_space<private>" => Some(space::PRIVATE),
-        _ if last.ends_with('>') && !text.contains('#') => Some(space::FLAT),
-        _ => last.split(" : ").next()?.parse().ok(),
+        _ => None,
     }
 }
 
@@ -142,12 +141,7 @@ impl<'d, 'a> Pointers<'d, 'a> {
 
     /// `base` advanced by `bytes`, within one object.
     pub fn offset(self, base: Value, bytes: i32) -> Value {
-        let context = self.0.ir.context();
-        let attributes = [
-            ("rawConstantIndices", Attribute::i32_array(context, &[bytes])),
-            ("elem_type", Attribute::of_type(Type::integer(context, 8))),
-        ];
-        self.0.build("llvm.getelementptr", &[base], &attributes, base.ty())
+        Step::new(base, Mixed::Constant(bytes.into()), self.0.ty(Scalar::Int(8))).build(self.0)
     }
 
     pub fn segment_to_flat(self, pointer: Value, aperture: Value, nonnull: bool) -> Value {

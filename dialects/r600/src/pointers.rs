@@ -1,6 +1,6 @@
 //! Building the LLVM ops on pointers that the R600 passes share.
 
-use gpu_opt_ir::Builder;
+use gpu_opt_ir::{Builder, Mixed, gep::Step};
 use gpu_opt_mlir::{Attribute, Op, Type, Value};
 use gpu_opt_semantics::{I32, I64, Scalar, Typed, sign_extend};
 
@@ -32,21 +32,12 @@ pub trait Pointers: gpu_opt_semantics::Domain + Sized {
 
 impl Pointers for Builder<'_> {
     fn elements_after(&self, pointer: Value, element: Scalar, count: I32<Self>) -> Value {
-        /// Among the constant indices it stands for an operand.
-        const DYNAMIC: i32 = i32::MIN;
-        /// MLIR keeps a constant index in 29 bits.
-        const CONSTANTS: std::ops::Range<i32> = -(1 << 28)..1 << 28;
-        let known = count.term().bits().map(|bits| sign_extend(bits, 32) as i32);
-        let (operands, index) = match known.filter(|count| CONSTANTS.contains(count)) {
+        let index = match count.term().bits() {
             Some(0) => return pointer,
-            Some(count) => (vec![pointer], count),
-            None => (vec![pointer, self.value(count.term())], DYNAMIC),
+            Some(bits) => Mixed::Constant(sign_extend(bits, 32) as i64),
+            None => Mixed::Varying(self.value(count.term())),
         };
-        let attributes = [
-            ("elem_type", Attribute::of_type(self.with_lanes(None).ty(element))),
-            ("rawConstantIndices", Attribute::i32_array(self.ir.context(), &[index])),
-        ];
-        self.build("llvm.getelementptr", &operands, &attributes, pointer.ty())
+        Step::new(pointer, index, self.with_lanes(None).ty(element)).build(self)
     }
 
     fn address(&self, pointer: Value) -> I32<'_, Self> {

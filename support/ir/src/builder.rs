@@ -1,6 +1,6 @@
 //! The domain of IR values: applying an opcode builds its op in the right dialect.
 
-use crate::{Def, Flavor, Ir, dialect, spelling};
+use crate::{Def, Flavor, Ir, dialect};
 use gpu_opt_mlir::{Attribute, Block, Location, NewOp, Op, Type, Value};
 use gpu_opt_semantics::{Constraint, Domain, Flags, OpDef, Opcode, Scalar, Term, TermKind, Typed};
 use gpu_opt_semantics::{evaluate, mask};
@@ -162,12 +162,6 @@ impl<'a> Builder<'a> {
         ];
         let call = self.op("llvm.call_intrinsic").operands(operands).attributes(&attributes);
         self.create(call.results(result.as_slice()))
-    }
-
-    /// Whether this flavor has an op for `opcode`. Building one that it lacks borrows another's.
-    pub fn can_spell(&self, opcode: Opcode) -> bool {
-        let own = if self.flavor == Flavor::Llvm { Flavor::Llvm } else { Flavor::Arith };
-        spelling::name_of(opcode, own).is_some()
     }
 
     /// The flavor that holds values of `scalar` elements.

@@ -1,7 +1,7 @@
 //! One op per constant, at the top of the function or `gpu.launch` that uses it.
 
 use crate::{Def, Flavor, Ir, tables::NameKind};
-use gpu_opt_mlir::{Block, Location, NewOp, Op, Trait, Type, Value};
+use gpu_opt_mlir::{Block, Location, NewOp, Op, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 
@@ -44,7 +44,7 @@ impl Constants {
 /// The entry block of the innermost op around `block` that constants must not leave.
 fn home(mut block: Block) -> Block {
     while let Some(parent) = block.parent() {
-        if parent.has(Trait::IsolatedFromAbove) || parent.is("gpu.launch") {
+        if crate::is_boundary(parent) {
             return block.region().and_then(|region| region.entry()).unwrap_or(block);
         }
         let Some(outer) = parent.block() else { break };

@@ -94,7 +94,7 @@ impl Abi {
         Some(Layout { align: stated.map_or(layout.align, |align| align as u64), ..layout })
     }
 
-    fn bits(self, scalar: Type) -> Option<u64> {
+    pub(crate) fn bits(self, scalar: Type) -> Option<u64> {
         match scalar.kind() {
             TypeKind::Pointer(space) => Some(self.pointer_bits(space).into()),
             _ => scalar.bit_width().map(u64::from),

@@ -4,17 +4,22 @@
 //! [`Ir::facts`], builds with [`Ir::before`], and commits with [`Ir::replace`]. The same code serves
 //! as a rewrite pattern through [`add_patterns`].
 
+pub mod affine;
 mod analysis;
 mod branch;
 mod builder;
 mod constants;
 mod conversion;
 mod dialect;
+mod dominance;
 mod edit;
 mod function;
+pub mod gep;
 mod lanes;
 pub mod layout;
+mod mixed;
 mod pass;
+mod regions;
 mod rocdl_target;
 mod session;
 mod spelling;
@@ -25,8 +30,11 @@ pub use analysis::Query;
 pub use builder::Builder;
 pub use conversion::{Conversion, Legalization};
 pub use dialect::{DialectDef, attribute_values};
+pub use dominance::DominatorTree;
 pub use function::{Function, functions_in, is_kernel};
+pub use mixed::Mixed;
 pub use pass::{PassDef, PassRun, add_patterns};
+pub use regions::{is_boundary, is_control_flow};
 pub use rocdl_target::RocdlTarget;
 pub use session::{Ir, Session};
 pub use spelling::{Flavor, spellings};

@@ -288,14 +288,6 @@ impl Op {
         }
     }
 
-    pub fn move_before(self, other: Op) {
-        unsafe { mlirOperationMoveBefore(self.raw(), other.raw()) }
-    }
-
-    pub fn move_after(self, other: Op) {
-        unsafe { mlirOperationMoveAfter(self.raw(), other.raw()) }
-    }
-
     /// A detached deep copy.
     pub fn deep_copy(self) -> Op {
         Op::wrap(unsafe { mlirOperationClone(self.raw()) })

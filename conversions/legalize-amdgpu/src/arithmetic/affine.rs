@@ -3,8 +3,9 @@
 use super::DIVISIONS;
 use super::queue::{Identity, Queue};
 use gpu_opt_amdgcn::functions_with_targets;
-use gpu_opt_ir::{Builder, Ir, PassRun};
-use gpu_opt_mlir::{AffineExpr, AffineKind, AffineMap, Op, Outcome, Trait, TypeKind, Value, Walk};
+use gpu_opt_ir::affine::{self, MOD, Node, map_divides};
+use gpu_opt_ir::{Builder, Ir, Mixed, PassRun};
+use gpu_opt_mlir::{AffineExpr, AffineMap, Op, Outcome, Trait, TypeKind, Value, Walk};
 use gpu_opt_semantics::{Domain, Flags, Opcode, Scalar, Term, facts::Facts};
 use rustc_hash::FxHashSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -33,18 +34,6 @@ pub fn divides(op: Op) -> bool {
     op.is(DELINEARIZE) && op.results().len() > 1
         || maps.filter_map(|name| op.attribute(name)?.as_affine_map()).any(map_divides)
         || op.attribute("condition").is_some_and(|set| set_divides(set.to_string()))
-}
-
-fn map_divides(map: AffineMap) -> bool {
-    let mut pending: Vec<_> = map.results().collect();
-    while let Some(expr) = pending.pop() {
-        match map.kind(expr) {
-            AffineKind::Constant(_) | AffineKind::Operand(_) => {}
-            AffineKind::Add(a, b) | AffineKind::Mul(a, b) => pending.extend([a, b]),
-            _ => return true,
-        }
-    }
-    false
 }
 
 fn is_index(value: &Value) -> bool {
@@ -175,46 +164,27 @@ impl Unfolder<'_, '_> {
     }
 
     fn expression(&mut self, op: Op, map: AffineMap, root: AffineExpr) -> Value {
-        enum Task {
-            Visit(AffineExpr),
-            Combine(Opcode),
-        }
-        let (mut tasks, mut values) = (vec![Task::Visit(root)], Vec::new());
-        while let Some(task) = tasks.pop() {
-            let mut split = |opcode, left, right| {
-                tasks.extend([Task::Combine(opcode), Task::Visit(right), Task::Visit(left)]);
-            };
-            match task {
-                Task::Visit(expr) => match map.kind(expr) {
-                    AffineKind::Constant(number) => values.push(self.constant(number)),
-                    AffineKind::Operand(position) => values.push(op.operand(position)),
-                    AffineKind::Add(left, right) => split(Opcode::Add, left, right),
-                    AffineKind::Mul(left, right) => split(Opcode::Mul, left, right),
-                    AffineKind::Mod(left, right) => split(Opcode::URem, left, right),
-                    AffineKind::FloorDiv(left, right) => split(Opcode::FloorSDiv, left, right),
-                    AffineKind::CeilDiv(left, right) => split(Opcode::CeilSDiv, left, right),
-                },
-                Task::Combine(opcode) => {
-                    let [left, right] = *values.split_off(values.len() - 2) else { unreachable!() };
-                    values.push(self.binary(opcode, left, right));
-                }
-            }
-        }
-        values[0]
+        let value = affine::evaluate(map, root, |node| {
+            Some(match node {
+                Node::Constant(number) => self.constant(number),
+                Node::Operand(position) => op.operand(position),
+                Node::Binary(opcode, left, right) => self.binary(opcode, left, right),
+            })
+        });
+        value.expect("each node has a value")
     }
 
     /// Peels off one coordinate at a time, from the innermost. An outer bound plays no part.
     fn delinearize(&mut self, op: Op) -> Vec<Value> {
-        const DYNAMIC: i64 = i64::MIN;
-        let basis = op.attribute("static_basis").and_then(|basis| basis.as_integers());
-        let (mut rest, mut dynamic) = (op.operand(0), op.operands().rev());
-        let mut results = Vec::new();
+        let basis = op.attribute("static_basis");
+        let basis = basis.and_then(|basis| Mixed::list(basis, op.operands().skip(1)));
+        let (mut rest, mut results) = (op.operand(0), Vec::new());
         for &size in basis.unwrap_or_default().iter().rev().take(op.results().len() - 1) {
             let size = match size {
-                DYNAMIC => dynamic.next().expect("the op is verified"),
-                _ => self.constant(size),
+                Mixed::Constant(size) => self.constant(size),
+                Mixed::Varying(size) => size,
             };
-            results.push(self.binary(Opcode::URem, rest, size));
+            results.push(self.binary(MOD, rest, size));
             rest = self.binary(Opcode::FloorSDiv, rest, size);
         }
         results.push(rest);

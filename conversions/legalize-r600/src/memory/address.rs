@@ -1,6 +1,6 @@
 //! What is known of the address of an access.
 
-use gpu_opt_ir::{Builder, Def, Ir, layout::Abi};
+use gpu_opt_ir::{Builder, Def, Ir, gep, layout::Abi};
 use gpu_opt_mlir::{Op, Value};
 use gpu_opt_r600::{FRAME_OBJECT, Pointers};
 use gpu_opt_semantics::{I32, Int, Typed};
@@ -49,7 +49,7 @@ impl Sum {
         for _ in 0..MAX_STEPS {
             let op = pointer.defining_op()?;
             match op.name().as_str() {
-                "llvm.getelementptr" => {
+                gep::NAME => {
                     sum.add_indices(ir, op)?;
                     pointer = op.operand(0);
                 }
@@ -68,29 +68,11 @@ impl Sum {
         None
     }
 
-    fn add_indices(&mut self, ir: &Ir, gep: Op) -> Option<()> {
-        const DYNAMIC: i64 = i32::MIN as i64;
-        let (mut ty, mut dynamic) =
-            (gep.attribute("elem_type")?.as_type()?, gep.operands().skip(1));
-        for (depth, index) in
-            gep.attribute("rawConstantIndices")?.as_integers()?.into_iter().enumerate()
-        {
-            if depth > 0 {
-                if let Some((fields, _)) = ty.as_struct() {
-                    let field = usize::try_from(index).ok()?;
-                    self.add_constant(*Abi::R600.fields(ty)?.offsets.get(field)? as u32, 1);
-                    ty = fields[field];
-                    continue;
-                }
-                ty = ty.as_array().map_or(ty.element(), |(_, element)| element);
-            }
-            let stride = Abi::R600.layout(ty)?.size as u32;
-            match index {
-                DYNAMIC => self.add(ir, dynamic.next()?, stride)?,
-                _ => self.add_constant(index as u32, stride),
-            }
-        }
-        Some(())
+    fn add_indices(&mut self, ir: &Ir, op: Op) -> Option<()> {
+        let offset = gep::Offset::of(op, Abi::R600)?;
+        self.add_constant(offset.constant as u32, 1);
+        let mut terms = op.operands().skip(1).zip(offset.scales);
+        terms.try_for_each(|(index, scale)| self.add(ir, index, scale as u32))
     }
 
     fn add(&mut self, ir: &Ir, number: Value, factor: u32) -> Option<()> {
