@@ -9,7 +9,8 @@ print(f"""module attributes {{gpu.container_module}} {{
   gpu.module @kernels {{
     gpu.func @crowded({arguments}) kernel {{
       %i = gpu.block_id x
-      %q = arith.divsi %i, %d : index
+      %row = arith.divsi %i, %d : index
+      %q = arith.divsi %row, %d : index
       gpu.printf "", %q, {", ".join(names)} : {types}
       gpu.return
     }}
