@@ -31,9 +31,13 @@ pub static TABLE: &[Row] = &[
     ),
     combine!("conversion_through_f64", &["arith.truncf", "llvm.fptrunc"], through_f64, convert),
     combine!("select_of_same_select", &["arith.select", "llvm.select"], reselection, reselect),
+    crate::memory::SPREAD_SHORT_ARRAY,
+];
+
+/// Lowering takes vectors apart and assembles them, so these run after it too.
+pub static LANES: &[Row] = &[
     combine!("extract_from_assembled", &EXTRACTS, extracted, extract),
     combine!("insert_into_assembled", &INSERTS, insertion, insert),
-    crate::memory::SPREAD_SHORT_ARRAY,
 ];
 
 fn with_opcode(ir: &Ir, value: Value, opcode: Opcode) -> Option<Inst> {

@@ -15,7 +15,7 @@ mod unsupported;
 
 use gpu_opt_ir::{Conversion, Ir, Legalization, OptionDef, OptionKind, PassDef, PassRun};
 use gpu_opt_ir::{RocdlTarget, add_patterns};
-use gpu_opt_mlir::{Context, Op, Outcome, pattern::PatternSet};
+use gpu_opt_mlir::{Context, Op, Outcome, TypeKind, Value, pattern::PatternSet};
 use gpu_opt_r600::{Chip, DIALECT, Parameters};
 use std::cell::OnceCell;
 use unsupported::Unsupported;
@@ -59,6 +59,10 @@ struct State {
 
 type Row = Legalization<State>;
 
+fn combines() -> impl Iterator<Item = &'static Row> {
+    combines::TABLE.iter().chain(combines::LANES)
+}
+
 fn lowerings() -> impl Iterator<Item = &'static Row> {
     [
         arithmetic::TABLE,
@@ -95,18 +99,25 @@ fn run(run: &PassRun) -> Outcome {
     let chipset = run.option("chipset").map(Chip::named).transpose();
     let chipset = chipset.map_err(|why| run.root.location().error(why))?;
     let context = run.root.context();
-    let combines = Conversion::new(context, combines::TABLE);
+    let combines = Conversion::new(context, combines());
+    let lanes = Conversion::new(context, combines::LANES);
     let lowerings = Conversion::new(context, lowerings());
     run.each_function(|ir| {
         let Some(state) = State::of(ir, chipset)? else { return Ok(()) };
         combines.apply(&state, ir)?;
         let (mut outcome, mut unsupported) = (Ok(()), Unsupported::default());
+        let mut has_vectors = false;
         for op in ir.ops() {
             if !ir.is_erased(op) && ir.is_device_code(op) {
+                let is_vector = |value: Value| value.ty().kind() == TypeKind::Vector;
+                has_vectors = has_vectors || op.results().any(is_vector);
                 let checked = unsupported.check(&state, ir, op);
                 outcome =
                     outcome.and(checked.and_then(|()| lowerings.offer(&state, ir, op)).map(drop));
             }
+        }
+        if has_vectors {
+            outcome = outcome.and(lanes.apply(&state, ir));
         }
         outcome.and(inputs::read_arguments(&state, ir))
     })
@@ -120,7 +131,7 @@ pub fn populate_patterns(
     options: &Options,
 ) -> Result<(), String> {
     let chipset = options.chipset.as_deref().map(Chip::named).transpose()?;
-    let rows = || combines::TABLE.iter().chain(lowerings());
+    let rows = || combines().chain(lowerings());
     let mut roots: Vec<_> = rows().flat_map(|row| row.roots).copied().collect();
     roots.sort_unstable();
     roots.dedup();
