@@ -9,7 +9,7 @@ mod segments;
 
 use gpu_opt_amdgcn::BufferAccess;
 use gpu_opt_ir::{Builder, Flavor, Ir};
-use gpu_opt_mlir::{Attribute, Context, NewOp, Op, Outcome, Trait, Type, Value};
+use gpu_opt_mlir::{Attribute, Context, NewOp, Op, Outcome, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use segments::Segments;
 use std::collections::BTreeMap;
@@ -27,7 +27,7 @@ enum Symbol {
 pub struct Machine {
     segments: Segments,
     /// The symbols that each module has come to need.
-    needed: Mutex<FxHashMap<Op, BTreeMap<String, Symbol>>>,
+    needed: Mutex<FxHashMap<Option<Op>, BTreeMap<String, Symbol>>>,
 }
 
 /// The model, while one op is being replaced.
@@ -61,13 +61,11 @@ impl Machine {
     /// Adds the symbols that the rewritten functions refer to.
     pub fn define_symbols(self, root: Op) -> Outcome {
         for (module, symbols) in self.needed.into_inner().unwrap_or_else(PoisonError::into_inner) {
-            let Some(body) = module.body().filter(|_| !root.has(Trait::Function)) else {
-                return Err(root.error("needs globals to be emulated: run the pass on its module"));
-            };
+            let body = crate::body_for_globals(module, root)?;
             let (defined, first) =
                 (body.ops().filter_map(Op::symbol).collect::<FxHashSet<_>>(), body.first());
             for (name, symbol) in symbols.iter().filter(|(name, _)| !defined.contains(&name[..])) {
-                body.insert(first, symbol.define(name, module));
+                body.insert(first, symbol.define(name, body.parent().unwrap_or(root)));
             }
         }
         Ok(())
@@ -118,9 +116,9 @@ impl Emitter<'_> {
     }
 
     fn require(&self, name: &str, symbol: impl FnOnce() -> Symbol) -> Attribute {
-        let function = self.builder.ir.function().op;
+        let module = self.builder.block.parent().and_then(crate::module_around);
         let mut needed = self.machine.needed.lock().unwrap_or_else(PoisonError::into_inner);
-        let module = needed.entry(function.parent().unwrap_or(function)).or_default();
+        let module = needed.entry(module).or_default();
         module.entry(name.into()).or_insert_with(symbol);
         Attribute::symbol_reference(self.context(), name, &[])
     }

@@ -6,7 +6,7 @@ mod r600;
 
 use gpu_opt_amdgcn::intrinsics;
 use gpu_opt_ir::{Def, Ir, OptionDef, OptionKind, PassDef, PassRun};
-use gpu_opt_mlir::{Op, Outcome, Value, Walk};
+use gpu_opt_mlir::{Block, Op, Outcome, Value, Walk};
 use gpu_opt_semantics::{Constraint, OpDef, RcpRounding};
 use portable::Portable;
 
@@ -58,6 +58,17 @@ fn run(run: &PassRun) -> Outcome {
         outcome
     });
     outcome.and(machine.define_symbols(run.root))
+}
+
+/// The module in which a symbol that `op` names is looked up, which may be inside its function.
+fn module_around(op: Op) -> Option<Op> {
+    op.ancestors().find(|op| op.is("builtin.module") || op.is("gpu.module"))
+}
+
+/// Where a pass on `root` may add globals for `module`.
+fn body_for_globals(module: Option<Op>, root: Op) -> Outcome<Block> {
+    let body = module.filter(|module| module.ancestors().any(|op| op == root)).and_then(Op::body);
+    body.ok_or_else(|| root.error("needs globals to be emulated: run the pass on its module"))
 }
 
 fn emulate(portable: &Portable, machine: &amdgcn::Machine, op: Op) -> Outcome {

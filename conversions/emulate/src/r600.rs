@@ -46,23 +46,23 @@ pub fn emulate(run: &PassRun) -> Outcome {
         })?;
         let mut globals = Vec::new();
         each_op(ir, |op| {
+            let parent = op.parent();
             let global = intrinsic(ir, op)?.or_else(|| buffer_load(ir, op));
-            globals.extend(global.filter(|global| !globals.contains(global)));
+            let placed = global.map(|global| (parent.and_then(crate::module_around), global));
+            globals.extend(placed.filter(|placed| !globals.contains(placed)));
             Ok(())
         })?;
         let mut needed = needed.lock().unwrap_or_else(PoisonError::into_inner);
-        needed.extend(globals.into_iter().map(|global| (ir.function().op, global)));
+        needed.extend(globals);
         Ok(())
     })?;
     let mut needed = needed.into_inner().unwrap_or_else(PoisonError::into_inner);
     needed.sort_by_key(|(_, global)| global.name);
-    needed.dedup_by_key(|(function, global)| (function.parent(), *global));
-    needed.into_iter().try_for_each(|(function, global)| match function.block() {
-        Some(module) if function != run.root => {
-            define(module, function, global);
-            Ok(())
-        }
-        _ => Err(function.error("needs a global to be emulated; run the pass on its module")),
+    needed.dedup();
+    needed.into_iter().try_for_each(|(module, global)| {
+        let body = crate::body_for_globals(module, run.root)?;
+        define(body, run.root, global);
+        Ok(())
     })
 }
 
