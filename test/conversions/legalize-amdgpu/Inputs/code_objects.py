@@ -40,7 +40,7 @@ def legalize(paths: list[str], chip: str) -> list[str]:
         host, device = DEVICE_CODE.sub("", result), "".join(DEVICE_CODE.findall(result))
         require(repeat == result, path, "a second run changes nothing")
         require(host == DEVICE_CODE.sub("", original), path, "the host code is unchanged")
-        require(" kernel " in device, path, "there is a kernel")
+        require(bool(re.search(r"[ .]kernel\b", device)), path, "there is a kernel")
         require(not DIVISION.search(device), path, "no division is left")
     return results
 
