@@ -1,8 +1,8 @@
 //! Reading an access's address as a variable root and a constant number of bytes.
 
-use gpu_opt_amdgcn::Access;
+use gpu_opt_amdgcn::{Access, memref_space};
 use gpu_opt_ir::layout::Abi;
-use gpu_opt_ir::{Def, Ir};
+use gpu_opt_ir::{Def, Ir, gep};
 use gpu_opt_mlir::{Op, OpName, Signature, Type, TypeKind, Value};
 use gpu_opt_semantics::{Flags, Opcode, sign_extend};
 use rustc_hash::FxHashMap;
@@ -11,8 +11,6 @@ use std::rc::Rc;
 
 /// How many ops of a chain are read for one access.
 const MAX_DEPTH: usize = 8;
-/// Stands for an operand among the constant indices of a `getelementptr`.
-pub const DYNAMIC_INDEX: i32 = i32::MIN;
 
 /// Each access, with the position of its pointer or memref. A memref's indices follow it.
 const ACCESSES: [(&str, usize); 9] = [
@@ -51,13 +49,6 @@ pub struct Address {
     pub operand: usize,
 }
 
-/// A `getelementptr`, apart from its operands.
-pub struct Step {
-    pub offset: i64,
-    /// The bytes for each dynamic index.
-    pub scales: SmallVec<[i64; 1]>,
-}
-
 struct MemRef {
     access: Access,
     strides: Vec<i64>,
@@ -67,7 +58,7 @@ pub struct Reader<'a> {
     pub ir: &'a Ir<'a>,
     accesses: SmallVec<[(OpName, usize); 9]>,
     step_name: Option<OpName>,
-    steps: FxHashMap<Signature, Option<Rc<Step>>>,
+    steps: FxHashMap<Signature, Option<Rc<gep::Offset>>>,
     memrefs: FxHashMap<Type, Option<Rc<MemRef>>>,
 }
 
@@ -87,7 +78,7 @@ impl<'a> Reader<'a> {
         Self {
             ir,
             accesses: ACCESSES.iter().filter_map(|&(op, at)| Some((name(op)?, at))).collect(),
-            step_name: name("llvm.getelementptr"),
+            step_name: name(gep::NAME),
             steps: FxHashMap::default(),
             memrefs: FxHashMap::default(),
         }
@@ -110,7 +101,7 @@ impl<'a> Reader<'a> {
         let (mut offset, mut terms) = (0_i64, SmallVec::new());
         for _ in 0..MAX_DEPTH {
             let Some((op, step)) = self.step(start) else { break };
-            let (mut sum, mut variables) = (step.offset, SmallVec::<[Scaled; 1]>::new());
+            let (mut sum, mut variables) = (step.constant, SmallVec::<[Scaled; 1]>::new());
             for (index, &bytes) in op.operands().skip(1).zip(&step.scales) {
                 let (variable, constant) = self.split(index, bits);
                 sum = sum.wrapping_add(constant.wrapping_mul(bytes));
@@ -175,9 +166,12 @@ impl<'a> Reader<'a> {
         Some(sign_extend(term.bits()?, term.ty.width()) as i64)
     }
 
-    pub fn step(&mut self, pointer: Value) -> Option<(Op, Rc<Step>)> {
+    pub fn step(&mut self, pointer: Value) -> Option<(Op, Rc<gep::Offset>)> {
         let op = pointer.defining_op().filter(|op| Some(op.name()) == self.step_name)?;
-        let step = self.steps.entry(op.summary().signature).or_insert_with(|| Step::of(op));
+        let step = self
+            .steps
+            .entry(op.summary().signature)
+            .or_insert_with(|| gep::Offset::of(op, Abi::Amdgcn).map(Rc::new));
         Some((op, step.clone()?))
     }
 
@@ -195,42 +189,11 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Step {
-    fn of(op: Op) -> Option<Rc<Step>> {
-        let mut step = Step { offset: 0, scales: SmallVec::new() };
-        let mut ty = op.attribute("elem_type")?.as_type()?;
-        let indices = op.attribute("rawConstantIndices")?.as_integers()?;
-        for (depth, index) in indices.into_iter().enumerate() {
-            if let Some((fields, _)) = ty.as_struct().filter(|_| depth > 0) {
-                let field = usize::try_from(index).ok()?;
-                let offset = *Abi::Amdgcn.fields(ty)?.offsets.get(field)?;
-                (ty, step.offset) = (fields[field], step.offset.wrapping_add(offset as i64));
-                continue;
-            }
-            if depth > 0 {
-                ty = ty.as_array()?.1;
-            }
-            let bytes = Abi::Amdgcn.layout(ty)?.size as i64;
-            match index == DYNAMIC_INDEX.into() {
-                true => step.scales.push(bytes),
-                false => step.offset = step.offset.wrapping_add(index.wrapping_mul(bytes)),
-            }
-        }
-        Some(Rc::new(step))
-    }
-}
-
 impl MemRef {
     /// Knows only the default layout. The strides merely guide the costs.
     fn of(ty: Type) -> Option<Rc<MemRef>> {
-        let text = ty.to_string();
-        let access = match text.split_once(", ").map(|(_, rest)| rest.trim_end_matches('>')) {
-            None => Access::Flat,
-            Some("#gpu.address_space<global") => Access::Global,
-            Some("#gpu.address_space<workgroup") => Access::Lds,
-            Some("#gpu.address_space<private") => Access::Scratch,
-            Some(space) => access_in(space.split(" :").next()?.parse().ok()?)?,
-        };
+        ty.strided_layout().filter(|layout| layout.is_identity)?;
+        let access = access_in(memref_space(ty)?)?;
         let mut stride = i64::try_from(Abi::Amdgcn.layout(ty.element())?.size).ok()?;
         let mut strides = ty.shape().filter(|_| stride > 0)?;
         for size in strides.iter_mut().rev() {

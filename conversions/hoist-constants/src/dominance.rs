@@ -1,8 +1,7 @@
 //! Dominance over blocks and nested regions alike, and where a base goes.
 
-use gpu_opt_ir::Function;
+use gpu_opt_ir::{DominatorTree, Function, is_control_flow};
 use gpu_opt_mlir::{Block, Op, Region};
-use rustc_hash::FxHashMap;
 
 /// A part of the function that no base may leave, named by the node at its root.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,12 +33,6 @@ struct Node {
 /// One dominator tree for each [`Scope`]. A region's entry hangs under the block of its op.
 pub struct Tree {
     nodes: Vec<Node>,
-}
-
-/// Whether code may move out of the regions of `op`. Out of a `gpu.launch` it would change machine,
-/// and an unknown op may be like that too.
-fn is_control_flow(op: Op) -> bool {
-    matches!(op.name().dialect(), "scf" | "affine") || op.is("memref.alloca_scope")
 }
 
 impl Tree {
@@ -90,39 +83,18 @@ impl Tree {
         }
     }
 
-    /// In reverse post-order, a block's immediate dominator is where its earlier predecessors meet,
-    /// unless a loop has two entries. Then each block becomes a scope of its own.
+    /// Where a loop has two entries, each block becomes a scope of its own.
     fn add_region(&mut self, region: Region, parent: Option<u32>, on_device: bool) {
-        let blocks = region.reachable_blocks();
-        if let [block] = blocks[..] {
-            self.add(block, parent, on_device);
-            return;
-        }
-        let first = self.nodes.len() as u32;
-        let numbers: FxHashMap<Block, u32> = blocks.iter().copied().zip(first..).collect();
-        let mut dominators = vec![parent; blocks.len().min(1)];
-        dominators.resize(blocks.len(), None);
-        let mut is_reducible = true;
-        for (position, &block) in blocks.iter().enumerate() {
-            let own = self.add(block, dominators[position], on_device);
-            for next in block.successors().map(|next| numbers[&next]) {
-                if next <= own {
-                    is_reducible &= self.meet(next, own) == next;
-                } else {
-                    let dominator = &mut dominators[(next - first) as usize];
-                    *dominator = Some(dominator.map_or(own, |other| self.meet(other, own)));
-                }
-            }
-        }
-        if !is_reducible {
-            self.nodes.truncate(first as usize);
-            for block in blocks {
-                self.add(block, None, on_device);
-            }
+        let (tree, first) = (DominatorTree::of(region), self.nodes.len());
+        let is_reducible = tree.is_reducible();
+        for (number, &block) in tree.blocks().iter().enumerate() {
+            let above =
+                if number == 0 { parent } else { Some((first + tree.parent(number)) as u32) };
+            self.add(block, above.filter(|_| is_reducible), on_device);
         }
     }
 
-    fn add(&mut self, block: Block, parent: Option<u32>, on_device: bool) -> u32 {
+    fn add(&mut self, block: Block, parent: Option<u32>, on_device: bool) {
         let own = self.nodes.len() as u32;
         let root = Node { block, scope: Scope(own), on_device, depth: 0, parent: own, jump: own };
         self.nodes.push(parent.map_or(root, |parent| {
@@ -132,7 +104,6 @@ impl Tree {
             let jump = if spans_match { far.jump } else { parent };
             Node { scope: above.scope, depth: above.depth + 1, parent, jump, ..root }
         }));
-        own
     }
 
     /// The nearest common ancestor of two nodes in one scope.

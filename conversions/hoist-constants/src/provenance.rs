@@ -66,7 +66,7 @@ impl Reader<'_> {
         if let Some((_, step)) = self.step(value) {
             part(op.operand(0), 1);
             op.operands().skip(1).zip(&step.scales).for_each(|(index, &bytes)| part(index, bytes));
-            return step.offset;
+            return step.constant;
         }
         let Some(inst) = self.ir.inst(value) else {
             match op.name().as_str() {

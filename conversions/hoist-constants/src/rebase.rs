@@ -2,17 +2,15 @@
 //!
 //! Both forms wrap alike. The first step never has flags: it may run where no access does.
 
-use crate::address::{DYNAMIC_INDEX, Root, Scaled};
+use crate::address::{Root, Scaled};
 use crate::barrier::hidden;
 use crate::dominance::{Site, Tree};
 use crate::groups::{Use, costliest};
 use gpu_opt_amdgcn::{Access, Chip, Chips};
-use gpu_opt_ir::{Builder, Ir};
-use gpu_opt_mlir::{Attribute, Op, Type, TypeKind, Value};
+use gpu_opt_ir::gep::{self, Step};
+use gpu_opt_ir::{Builder, Ir, Mixed};
+use gpu_opt_mlir::{Op, Type, TypeKind, Value};
 use gpu_opt_semantics::{Domain, Flags, Opcode, Scalar, Term};
-
-/// MLIR's `inbounds` is two bits, of which the higher says `nusw`.
-const INBOUNDS: i64 = 3;
 
 /// The parts of an [`Address`](crate::address::Address) that vary within a group.
 #[derive(Clone, Copy)]
@@ -68,7 +66,13 @@ impl<'a> Rebaser<'a> {
                 Some(term) if is_memref => {
                     add(&own, start, Term::known(Scalar::Index, (offset / term.bytes) as u128))
                 }
-                _ => step(&own, &[start], byte, offset as i32, needs_inbounds),
+                _ => Step {
+                    base: start,
+                    index: Mixed::Constant(offset),
+                    element: byte,
+                    in_bounds: needs_inbounds,
+                }
+                .build(&own),
             };
             self.ir.record("rebase_offset", op);
             self.replaced.extend(op.operand(operand).defining_op());
@@ -92,7 +96,7 @@ impl<'a> Rebaser<'a> {
                 _ => Type::parse(self.ir.context(), &format!("!llvm.array<{} x i8>", bytes as u64))
                     .expect("this is a type"),
             };
-            step(builder, &[pointer, index], element, DYNAMIC_INDEX, false)
+            Step::new(pointer, Mixed::Varying(index), element).build(builder)
         };
         let pointer = root.terms.iter().fold(root.start, advance);
         // Adding a 64-bit base takes two moves and an add. A multiply-add extends a 32-bit factor
@@ -123,10 +127,8 @@ fn stays_in_bounds(
 fn is_inbounds(pointer: Value, start: Value) -> bool {
     let before =
         |value: &Value| Some(value.defining_op()?.operand(0)).filter(|&next| next != start);
-    std::iter::successors(Some(pointer), before).all(|value| {
-        let flags = value.defining_op().and_then(|op| op.properties()?.entry("noWrapFlags"));
-        flags.and_then(Attribute::as_integer).is_some_and(|flags| flags & INBOUNDS == INBOUNDS)
-    })
+    std::iter::successors(Some(pointer), before)
+        .all(|value| value.defining_op().is_some_and(gep::is_in_bounds))
 }
 
 fn base_index(builder: &Builder, root: &Root, base: i64) -> Value {
@@ -139,18 +141,4 @@ fn base_index(builder: &Builder, root: &Root, base: i64) -> Value {
 fn add(builder: &Builder, index: Value, elements: Term) -> Value {
     let operands = [builder.symbol(Scalar::Index, index), elements];
     builder.emit(Opcode::Add, Flags::empty(), Scalar::Index, &operands)
-}
-
-fn step(builder: &Builder, operands: &[Value], element: Type, index: i32, inbounds: bool) -> Value {
-    let context = builder.ir.context();
-    let attributes = [
-        ("elem_type", Attribute::of_type(element)),
-        ("rawConstantIndices", Attribute::i32_array(context, &[index])),
-    ];
-    let pointer = builder.build("llvm.getelementptr", operands, &attributes, operands[0].ty());
-    if let Some(op) = pointer.defining_op().filter(|_| inbounds) {
-        let flags = ("noWrapFlags", Attribute::integer(context, 32, INBOUNDS));
-        op.set_properties(Attribute::dictionary(context, &[attributes[0], attributes[1], flags]));
-    }
-    pointer
 }

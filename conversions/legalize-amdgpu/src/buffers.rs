@@ -6,7 +6,7 @@ pub use offset::SharedOffsets;
 
 use crate::{CALLS, State};
 use gpu_opt_amdgcn::{Action, BufferAccess, Features, Format, Target};
-use gpu_opt_amdgcn::{bitcast, fills_registers, lanes_and_bits, space_of};
+use gpu_opt_amdgcn::{fills_registers, lanes_and_bits, space_of};
 use gpu_opt_ir::{Builder, Ir, Legalization};
 use gpu_opt_mlir::{Op, Type, TypeKind, Value};
 use gpu_opt_semantics::{I32, Int, Scalar};
@@ -108,7 +108,7 @@ fn transfer(
     };
     let piece_bytes =
         |rest| if unit_bytes == 4 { largest_piece(state.target, rest) } else { unit_bytes };
-    let stored = access.data.first().map(|&data| bitcast(builder, data, integers(bytes)));
+    let stored = access.data.first().map(|&data| builder.reinterpret(data, integers(bytes)));
     let offset = if piece_bytes(bytes) < bytes { offset.with_room(builder, bytes) } else { offset };
 
     let (mut loaded, mut done) = (Vec::new(), 0);
@@ -125,13 +125,15 @@ fn transfer(
         let piece =
             BufferAccess { ty: integers(size), data: Vec::from_iter(data), ..access.clone() };
         match move_piece(builder, offset.plus(done).split(state, builder, piece)) {
-            Some(whole) if size == bytes => return Ok(Some(bitcast(builder, whole, ty))),
+            Some(whole) if size == bytes => return Ok(Some(builder.reinterpret(whole, ty))),
             Some(part) => loaded.extend((0..count).map(|lane| builder.extract_lane(part, lane))),
             None => {}
         }
         done += size;
     }
-    Ok(stored.is_none().then(|| bitcast(builder, assemble(builder, integers(bytes), &loaded), ty)))
+    Ok(stored
+        .is_none()
+        .then(|| builder.reinterpret(assemble(builder, integers(bytes), &loaded), ty)))
 }
 
 /// The most bytes that one instruction moves, of `rest`, a multiple of 4.

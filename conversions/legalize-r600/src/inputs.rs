@@ -1,9 +1,9 @@
 //! Dispatch values and arguments.
 
 use crate::{NO_MATCH, Row, State};
-use gpu_opt_ir::{Ir, is_kernel, layout::argument_attributes};
+use gpu_opt_ir::{Ir, axis_of, is_kernel, layout::argument_attributes};
 use gpu_opt_mlir::{Op, Outcome, Type, TypeKind, Value};
-use gpu_opt_r600::{AXES, Dispatch, IMPLICIT_ARGUMENTS, IMPLICIT_ARGUMENTS_INTRINSIC};
+use gpu_opt_r600::{Dispatch, IMPLICIT_ARGUMENTS, IMPLICIT_ARGUMENTS_INTRINSIC};
 use gpu_opt_r600::{PARAMETER, SHADER_INPUT, is_shader, space};
 use gpu_opt_semantics::{I32, OpDef, Scalar, Typed};
 
@@ -43,8 +43,7 @@ fn dispatch_value(ir: &Ir, op: Op) -> Option<()> {
         ir.replace(op, &[builder.finish(read(value, axis))]);
         return Some(());
     }
-    let dimension = op.attribute("dimension")?.to_string();
-    let axis = AXES.iter().position(|axis| dimension.ends_with(&format!(" {axis}>")))?;
+    let axis = axis_of(op)?;
     let index = |value| read(value, axis).resize(Scalar::Index, false);
     let result = match op.name().as_str() {
         "gpu.thread_id" => index(Dispatch::ThreadId),

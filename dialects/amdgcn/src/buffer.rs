@@ -7,9 +7,9 @@ mod access;
 
 pub use access::{Action, BufferAccess, Format};
 
-use crate::shorthand::{flag, integer, keyword, operand};
 use crate::{space, space_of};
-use gpu_opt_ir::{Builder, attribute_values, layout::Abi};
+use gpu_opt_ir::shorthand::{flag, integer_or, keyword, operand};
+use gpu_opt_ir::{attribute_values, layout::Abi};
 use gpu_opt_mlir::{Op, Type, TypeKind, Value};
 use gpu_opt_semantics::{AttributeDef, Constraint, Effects, OpDef, OperandDef, Scalar};
 
@@ -30,16 +30,16 @@ const VINDEX: OperandDef = operand("vindex", WORD);
 const VOFFSET: OperandDef = operand("voffset", WORD);
 const SOFFSET: OperandDef = operand("soffset", WORD);
 
-const IMM: AttributeDef = integer("imm", 0, (1 << 23) - 1, Some(0));
-const AUX: AttributeDef = integer("aux", 0, u32::MAX as i64, Some(0));
+const IMM: AttributeDef = integer_or(0, "imm", 0, (1 << 23) - 1);
+const AUX: AttributeDef = integer_or(0, "aux", 0, u32::MAX as i64);
 const IDXEN: AttributeDef = flag("idxen");
 const TRANSFER: &[AttributeDef] = &[
     IMM,
     AUX,
     IDXEN,
-    integer("bytes", 0, 2, Some(0)),
+    integer_or(0, "bytes", 0, 2),
     flag("formatted"),
-    integer("format", -1, 127, Some(-1)),
+    integer_or(-1, "format", -1, 127),
 ];
 
 pub static BUFFER_LOAD: OpDef = OpDef {
@@ -128,11 +128,6 @@ pub fn fills_registers(ty: Type) -> bool {
         Some((2 | 4 | 8, 16) | (2..=4, 32) | (2, 64)) => true,
         _ => false,
     }
-}
-
-/// `value` as a `ty` of as many bits.
-pub fn bitcast(builder: &Builder, value: Value, ty: Type) -> Value {
-    if value.ty() == ty { value } else { builder.build("llvm.bitcast", &[value], &[], ty) }
 }
 
 pub(crate) fn check_buffer_op(definition: &'static OpDef, op: Op) -> Result<(), String> {

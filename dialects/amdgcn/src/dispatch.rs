@@ -1,8 +1,8 @@
 //! What the hardware and the runtime hand to a kernel: ids and arguments.
 
-use crate::shorthand::{integer, keyword};
 use crate::{Os, space};
-use gpu_opt_ir::{Builder, Ir, attribute_values, layout::Abi};
+use gpu_opt_ir::shorthand::{integer, keyword};
+use gpu_opt_ir::{AXES, Builder, Ir, attribute_values, axis_of, layout::Abi};
 use gpu_opt_mlir::{Attribute, Op, Type, TypeKind, Value};
 use gpu_opt_semantics::{Constraint, OpDef};
 
@@ -10,7 +10,7 @@ pub static IMPLICIT_ARGS: OpDef = OpDef {
     name: "amdgcn.implicit_args",
     doc: "The implicit arguments of this kernel, `offset` bytes into its argument segment.\n\n\
           The op stays distinct from an addition, or LLVM would drop those arguments as unused.",
-    attributes: &[integer("offset", 0, u32::MAX as i64, None)],
+    attributes: &[integer("offset", 0, u32::MAX as i64)],
     result: Some(Constraint::Pointer(space::CONSTANT)),
     ..OpDef::BLANK
 };
@@ -29,8 +29,8 @@ pub static PACKED_ID: OpDef = OpDef {
           and z in 16 bits each. The result is below `upper_bound`.",
     attributes: &[
         keyword("register", &["workitem", "workgroup"]),
-        integer("mask", 1, u32::MAX as i64, None),
-        integer("upper_bound", 1, 1 << 16, None),
+        integer("mask", 1, u32::MAX as i64),
+        integer("upper_bound", 1, 1 << 16),
     ],
     result: Some(Constraint::Checked("`i32` or `index`")),
     ..OpDef::BLANK
@@ -51,7 +51,6 @@ pub struct Id {
     pub axis: usize,
 }
 
-const AXES: [&str; 3] = ["x", "y", "z"];
 const GPU_OPS: [&str; 2] = ["gpu.thread_id", "gpu.block_id"];
 const ROCDL_OPS: [[&str; 3]; 2] = [
     ["rocdl.workitem.id.x", "rocdl.workitem.id.y", "rocdl.workitem.id.z"],
@@ -73,10 +72,8 @@ impl Id {
     /// The id that an upstream op reads.
     pub fn read_by(ir: &Ir, op: Op) -> Option<Self> {
         if GPU_OPS.contains(&op.name().as_str()) {
-            let dimension = op.attribute("dimension")?.to_string();
-            let axis = dimension.strip_suffix('>')?;
-            return Self::all()
-                .find(|id| op.is(GPU_OPS[id.level as usize]) && axis.ends_with(AXES[id.axis]));
+            let axis = axis_of(op)?;
+            return Self::all().find(|id| op.is(GPU_OPS[id.level as usize]) && id.axis == axis);
         }
         let name = crate::intrinsics::name_of(ir, op)?;
         let id = Self::all().find(|id| id.rocdl_op().strip_prefix("rocdl.") == Some(name))?;

@@ -10,7 +10,6 @@ mod lds;
 pub mod passthrough;
 mod pointer;
 pub mod reciprocal;
-mod shorthand;
 mod target;
 
 pub use arithmetic::*;

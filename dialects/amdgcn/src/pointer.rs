@@ -1,7 +1,7 @@
 //! Address spaces, and how pointers into them relate as integers.
 
 use crate::intrinsics;
-use crate::shorthand::{keyword, operand};
+use gpu_opt_ir::shorthand::{keyword, operand};
 use gpu_opt_ir::{Builder, Ir, Mixed, gep::Step, layout::Abi};
 use gpu_opt_mlir::{Op, Type, TypeKind, Value};
 use gpu_opt_semantics::{Bool, Constraint, I32, I64, OpDef, Scalar, Typed};

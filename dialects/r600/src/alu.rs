@@ -1,7 +1,7 @@
 //! The arithmetic unit.
 
-use crate::operand;
 use gpu_opt_expansions::{shifts::WordShifts, words};
+use gpu_opt_ir::shorthand::operand;
 use gpu_opt_semantics::{AttributeKind, Constraint, Domain, I32, OpDef, Scalar, op};
 use gpu_opt_semantics::{FloatPredicate, IntPredicate};
 

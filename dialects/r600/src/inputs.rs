@@ -1,12 +1,11 @@
 //! What a kernel or shader is given: ids, the parameter buffer and input registers.
 
-use crate::{integer, shader::REGISTER, space};
-use gpu_opt_ir::Ir;
+use crate::{shader::REGISTER, space};
 use gpu_opt_ir::layout::{Abi, Record, argument_attributes};
+use gpu_opt_ir::{AXES, Ir, shorthand::integer};
 use gpu_opt_mlir::{Block, Op, TypeKind, Value};
 use gpu_opt_semantics::{AttributeDef, AttributeKind, Constraint, OpDef, Scalar};
 
-pub const AXES: [&str; 3] = ["x", "y", "z"];
 /// The explicit arguments follow three sizes of three words each.
 pub const ARGUMENTS_START: u64 = 36;
 pub const IMPLICIT_ARGUMENTS_INTRINSIC: &str = "llvm.r600.implicitarg.ptr";

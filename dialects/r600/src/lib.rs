@@ -22,7 +22,6 @@ pub use shader::*;
 pub use verify::{indexable_lanes, is_whole_words};
 
 use gpu_opt_ir::DialectDef;
-use gpu_opt_semantics::{AttributeDef, AttributeKind, Constraint, OperandDef};
 
 #[rustfmt::skip]
 pub static DIALECT: DialectDef = DialectDef::new(
@@ -37,15 +36,3 @@ pub static DIALECT: DialectDef = DialectDef::new(
     ],
     verify::check,
 );
-
-const fn operand(name: &'static str, constraint: Constraint) -> OperandDef {
-    OperandDef { name, constraint }
-}
-
-const fn integer(name: &'static str, min: i64, max: i64) -> AttributeDef {
-    AttributeDef { name, kind: AttributeKind::Integer { min, max, default: None } }
-}
-
-const fn integer_or(default: i64, name: &'static str, min: i64, max: i64) -> AttributeDef {
-    AttributeDef { name, kind: AttributeKind::Integer { min, max, default: Some(default) } }
-}

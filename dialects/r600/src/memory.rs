@@ -1,6 +1,6 @@
 //! Global stores, private memory and constant buffers.
 
-use crate::{integer, integer_or, operand};
+use gpu_opt_ir::shorthand::{integer, integer_or, operand};
 use gpu_opt_mlir::{Context, Type, TypeKind};
 use gpu_opt_semantics::{AttributeDef, AttributeKind, Constraint, Effects, OpDef, Scalar};
 

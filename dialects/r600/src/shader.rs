@@ -1,6 +1,6 @@
 //! Exports and texture fetches, which read their vector through selectors.
 
-use crate::{integer, integer_or, operand};
+use gpu_opt_ir::shorthand::{integer, integer_or, operand};
 use gpu_opt_semantics::{AttributeDef, AttributeKind, Constraint, Effects, OpDef, Scalar};
 
 /// What one lane of a swizzled vector is.

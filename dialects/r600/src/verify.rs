@@ -3,7 +3,7 @@
 use crate::*;
 use gpu_opt_ir::{attribute_values, layout::Abi};
 use gpu_opt_mlir::{Op, Type, TypeKind};
-use gpu_opt_semantics::OpDef;
+use gpu_opt_semantics::{Constraint, OpDef, OperandDef};
 
 /// The number of lanes, if `ty` is a vector that can take a run-time lane index.
 pub fn indexable_lanes(ty: Type) -> Option<usize> {

@@ -138,6 +138,11 @@ impl<'a> Builder<'a> {
             .result(0)
     }
 
+    /// `value` as a `ty` of as many bits, which may have other lanes.
+    pub fn reinterpret(&self, value: Value, ty: Type) -> Value {
+        if value.ty() == ty { value } else { self.build("llvm.bitcast", &[value], &[], ty) }
+    }
+
     /// Builds a target op. `attributes` follows the definition's order.
     pub fn target(
         &self,

@@ -6,6 +6,7 @@
 
 pub mod affine;
 mod analysis;
+mod axes;
 mod branch;
 mod builder;
 mod constants;
@@ -22,11 +23,13 @@ mod pass;
 mod regions;
 mod rocdl_target;
 mod session;
+pub mod shorthand;
 mod spelling;
 mod tables;
 mod view;
 
 pub use analysis::Query;
+pub use axes::{AXES, axis_of};
 pub use builder::Builder;
 pub use conversion::{Conversion, Legalization};
 pub use dialect::{DialectDef, attribute_values};

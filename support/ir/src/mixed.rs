@@ -10,9 +10,12 @@ pub enum Mixed {
 }
 
 impl Mixed {
+    /// In the attribute it stands for an operand.
+    pub const DYNAMIC: i64 = i64::MIN;
+
     /// Reads a list such as `static_sizes`, and takes its varying entries from `operands`.
     pub fn list(list: Attribute, operands: impl Iterator<Item = Value>) -> Option<Vec<Self>> {
-        Self::list_marked(list, i64::MIN, operands)
+        Self::list_marked(list, Self::DYNAMIC, operands)
     }
 
     /// The same, where `mark` stands for an operand.

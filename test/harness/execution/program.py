@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from harness.execution import inputs, undefined
+from harness.syntax import split_list
 from harness.tools import run
 
 # The bit pattern of each scalar in a list of values.
@@ -23,18 +24,6 @@ FUNCTION = re.compile(
     r"^  llvm\.func @([\w$.]+)\((.*?)\) -> (.*?)( attributes .*)? \{$", re.MULTILINE
 )
 SLOT_BYTES = 16
-
-
-def split_list(text: str) -> list[str]:
-    """Split at the commas outside any brackets."""
-    parts, depth = [""], 0
-    for character in text:
-        depth += (character in "<({") - (character in ">)}")
-        if character == "," and depth == 0:
-            parts.append("")
-        else:
-            parts[-1] += character
-    return [part.strip() for part in parts if part]
 
 
 def members(ty: str) -> list[str]:

@@ -7,7 +7,7 @@ from enum import Enum
 from pathlib import Path
 
 from harness.launch import retarget
-from harness.launch.syntax import enclosed, llvm_type, split_list
+from harness.syntax import enclosed, llvm_type, split_list
 from harness.tools import ToolError, run
 
 _EXPAND = (

@@ -19,7 +19,7 @@ from harness.launch.arguments import Contents, words
 from harness.launch.build import IndexWidth
 from harness.launch.cases import Case, CaseError
 from harness.launch.outcome import LINE, Launch, Outcome
-from harness.launch.syntax import enclosed, split_list
+from harness.syntax import enclosed, split_list
 from harness.tools import ToolError, run
 
 # A launch of more threads than this runs only a sample of its blocks.

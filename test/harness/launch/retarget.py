@@ -3,7 +3,7 @@
 import re
 
 from harness.launch import poison
-from harness.launch.syntax import enclosed, llvm_bytes, llvm_type, split_list
+from harness.syntax import enclosed, llvm_bytes, llvm_type, split_list
 
 _RUNTIME = """
 @rt_thread_id = external global [3 x i32]

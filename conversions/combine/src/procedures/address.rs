@@ -4,11 +4,12 @@
 use super::Procedure;
 use crate::combiner::{Change, Combiner};
 use gpu_opt_amdgcn::Access;
-use gpu_opt_ir::{Builder, Ir, layout::Abi};
-use gpu_opt_mlir::{Attribute, Op, Type, TypeKind, Value};
+use gpu_opt_ir::gep::{self, Step};
+use gpu_opt_ir::{Builder, Ir, Mixed, layout::Abi};
+use gpu_opt_mlir::{Op, Type, TypeKind, Value};
 use gpu_opt_semantics::{Domain, Flags, Opcode, Scalar, Term, sign_extend};
 
-pub const GEP: &str = "llvm.getelementptr";
+pub const GEP: &str = gep::NAME;
 
 pub const OFFSET_FROM_INDEX: Procedure<Op> = Procedure {
     name: "offset_from_index",
@@ -30,95 +31,46 @@ pub const MERGE_OFFSETS: Procedure<Op> = Procedure {
     run: merge_offsets,
 };
 
-/// Marks an index that is an operand.
-const DYNAMIC: i32 = i32::MIN;
-/// An index in the attribute has 29 bits. Offsets beyond that fit no field anyway.
-const MAX_OFFSET: i64 = (1 << 28) - 1;
-/// `inbounds` in the op's flags, with the `nusw` that it implies.
-const IN_BOUNDS: i64 = 3;
-
-#[derive(Clone, Copy)]
-enum Index {
-    Constant(i64),
-    Varying(Value),
-}
-
-/// A scalar `getelementptr` with one index.
-#[derive(Clone, Copy)]
-struct Step {
-    base: Value,
-    index: Index,
-    element: Type,
-    in_bounds: bool,
-}
-
-impl Step {
-    fn of(ir: &Ir, op: Op) -> Option<Self> {
-        (op.is(GEP) && matches!(op.result(0).ty().kind(), TypeKind::Pointer(_))).then_some(())?;
-        let index = match op.attribute("rawConstantIndices")?.as_integers()?[..] {
-            [raw] if raw != DYNAMIC.into() => Index::Constant(raw),
-            [_] => {
-                let (value, ty) = (op.operand(1), ir.ty(op.operand(1))?.scalar);
-                ir.constant(value).map_or(Some(Index::Varying(value)), |bits| {
-                    small(sign_extend(bits, ty.width())).map(Index::Constant)
-                })?
-            }
-            _ => return None,
-        };
-        let flags = op.properties()?.entry("noWrapFlags").and_then(Attribute::as_integer);
-        let in_bounds = flags.is_some_and(|flags| flags & IN_BOUNDS == IN_BOUNDS);
-        Some(Self {
-            base: op.operand(0),
-            index,
-            element: op.attribute("elem_type")?.as_type()?,
-            in_bounds,
-        })
-    }
-
-    fn build(self, builder: &Builder) -> Value {
-        let context = builder.ir.context();
-        let (raw, operand) = match self.index {
-            Index::Constant(0) => return self.base,
-            Index::Constant(offset) => (offset as i32, None),
-            Index::Varying(value) => (DYNAMIC, Some(value)),
-        };
-        let operands: Vec<_> = [self.base].into_iter().chain(operand).collect();
-        let flags = if self.in_bounds { IN_BOUNDS } else { 0 };
-        let properties = [
-            ("elem_type", Attribute::of_type(self.element)),
-            ("noWrapFlags", Attribute::integer(context, 32, flags)),
-            ("rawConstantIndices", Attribute::i32_array(context, &[raw])),
-        ];
-        let op =
-            builder.op(GEP).operands(&operands).results(&[self.base.ty()]).create(builder.location);
-        op.set_properties(Attribute::dictionary(context, &properties));
-        builder.insert(op).result(0)
-    }
-
-    fn goes_forward(self, ir: &Ir) -> bool {
-        match self.index {
-            Index::Constant(offset) => offset >= 0,
-            Index::Varying(value) => ir.facts(value).is_non_negative(),
+/// The step that `op` takes, with an operand that is constant read as such.
+fn step_of(ir: &Ir, op: Op) -> Option<Step> {
+    let mut step = Step::of(op)?;
+    if let Mixed::Varying(value) = step.index {
+        let width = ir.ty(value)?.scalar.width();
+        if let Some(bits) = ir.constant(value) {
+            step.index = Mixed::Constant(small(sign_extend(bits, width))?);
         }
     }
+    Some(step)
 }
 
+fn take(step: Step, builder: &Builder) -> Value {
+    if step.index == Mixed::Constant(0) { step.base } else { step.build(builder) }
+}
+
+fn goes_forward(step: Step, ir: &Ir) -> bool {
+    match step.index {
+        Mixed::Constant(offset) => offset >= 0,
+        Mixed::Varying(value) => ir.facts(value).is_non_negative(),
+    }
+}
+
+/// Offsets that an attribute cannot hold fit no field anyway.
 fn small(offset: i128) -> Option<i64> {
-    i64::try_from(offset).ok().filter(|offset| (-MAX_OFFSET..=MAX_OFFSET).contains(offset))
+    i64::try_from(offset).ok().filter(|offset| gep::CONSTANT_INDICES.contains(offset))
 }
 
 /// Builds `varying`, and `constant` from its result. Between two addresses that are in bounds, steps
 /// that all go forward stay in bounds.
 fn in_two_steps(builder: &Builder, varying: Step, constant: Step) -> Option<Change> {
     let in_bounds =
-        [varying, constant].iter().all(|step| step.in_bounds && step.goes_forward(builder.ir));
-    let base = Step { in_bounds, ..varying }.build(builder);
-    Some(Change::Replaced(Step { base, in_bounds, ..constant }.build(builder)))
+        [varying, constant].iter().all(|&step| step.in_bounds && goes_forward(step, builder.ir));
+    let base = take(Step { in_bounds, ..varying }, builder);
+    Some(Change::Replaced(take(Step { base, in_bounds, ..constant }, builder)))
 }
 
 fn offset_from_index(combiner: &mut Combiner, &op: &Op) -> Option<Change> {
-    let (ir, step) = (combiner.ir, Step::of(combiner.ir, op)?);
-    let Index::Varying(index) = step.index else { return None };
+    let (ir, step) = (combiner.ir, step_of(combiner.ir, op)?);
+    let Mixed::Varying(index) = step.index else { return None };
     let outer = ir.inst(index)?;
     let (cast, sum) = match outer.opcode {
         Opcode::SExt | Opcode::ZExt => (Some(outer.opcode), ir.inst(outer.operands()[0])?),
@@ -143,7 +95,7 @@ fn offset_from_index(combiner: &mut Combiner, &op: &Op) -> Option<Change> {
             || user.is("llvm.store")
             || user.is("llvm.atomicrmw")
             || user.is("llvm.cmpxchg")
-            || user.is(GEP)
+            || user.is(gep::NAME)
     };
     (promised.contains(needed) && op.result(0).users().any(is_access)).then_some(())?;
     (combiner.is_used_once(index) && combiner.is_used_once(sum.result)).then_some(())?;
@@ -151,8 +103,8 @@ fn offset_from_index(combiner: &mut Combiner, &op: &Op) -> Option<Change> {
     let builder = ir.before(op);
     let rest: Term = builder.term(sum.operands()[0]);
     let rest = cast.map_or(rest, |cast| builder.apply(cast, Flags::NONE, outer.ty.scalar, &[rest]));
-    let varying = Step { index: Index::Varying(builder.value(rest)), ..step };
-    in_two_steps(&builder, varying, Step { index: Index::Constant(offset), ..step })
+    let varying = Step { index: Mixed::Varying(builder.value(rest)), ..step };
+    in_two_steps(&builder, varying, Step { index: Mixed::Constant(offset), ..step })
 }
 
 /// An upper bound on the width in which the offsets of `op` are added.
@@ -167,23 +119,23 @@ fn offset_width(combiner: &Combiner, op: Op) -> u32 {
 
 /// The step that `op` takes, and the constant one that gives its base.
 fn after_constant_step(ir: &Ir, op: Op) -> Option<(Step, i64, Step)> {
-    let base = op.is(GEP).then(|| op.operand(0).defining_op())??;
-    let first = Step::of(ir, base)?;
-    let Index::Constant(offset) = first.index else { return None };
-    Some((first, offset, Step::of(ir, op)?))
+    let base = op.is(gep::NAME).then(|| op.operand(0).defining_op())??;
+    let first = step_of(ir, base)?;
+    let Mixed::Constant(offset) = first.index else { return None };
+    Some((first, offset, step_of(ir, op)?))
 }
 
 fn offset_last(combiner: &mut Combiner, &op: &Op) -> Option<Change> {
     let (first, _, second) = after_constant_step(combiner.ir, op)?;
     let is_near = second.base.block() == op.block();
-    (matches!(second.index, Index::Varying(_)) && is_near && combiner.is_used_once(second.base))
+    (matches!(second.index, Mixed::Varying(_)) && is_near && combiner.is_used_once(second.base))
         .then_some(())?;
     in_two_steps(&combiner.ir.before(op), Step { base: first.base, ..second }, first)
 }
 
 fn merge_offsets(combiner: &mut Combiner, &op: &Op) -> Option<Change> {
     let (first, c, second) = after_constant_step(combiner.ir, op)?;
-    let Index::Constant(d) = second.index else { return None };
+    let Mixed::Constant(d) = second.index else { return None };
     let bytes = |step: Step, count: i64| {
         small(i128::from(Abi::Amdgcn.layout(step.element)?.size) * i128::from(count))
     };
@@ -201,7 +153,7 @@ fn merge_offsets(combiner: &mut Combiner, &op: &Op) -> Option<Change> {
         (Type::integer(op.context(), 8), small((bytes(first, c)? + bytes(second, d)?).into())?)
     };
     let in_bounds = first.in_bounds && second.in_bounds;
-    let merged = Step { base: first.base, index: Index::Constant(sum), element, in_bounds };
+    let merged = Step { base: first.base, index: Mixed::Constant(sum), element, in_bounds };
 
     let access = match op.result(0).ty().kind() {
         TypeKind::Pointer(0) => Access::Flat,
@@ -213,5 +165,5 @@ fn merge_offsets(combiner: &mut Combiner, &op: &Op) -> Option<Change> {
     let field = combiner.target.unwrap_or_default().chips.offset_field(access);
     let fits = |step, count| bytes(step, count).is_some_and(|bytes| field.contains(&bytes));
     (!fits(second, d) || fits(merged, sum) || combiner.is_used_once(second.base)).then_some(())?;
-    Some(Change::Replaced(merged.build(&combiner.ir.before(op))))
+    Some(Change::Replaced(take(merged, &combiner.ir.before(op))))
 }

@@ -6,7 +6,7 @@
 
 use super::{Emitter, Symbol};
 use gpu_opt_amdgcn::{Action, BufferAccess, Format, Pointers};
-use gpu_opt_amdgcn::{bitcast, intrinsics, lanes_and_bits, space, space_of};
+use gpu_opt_amdgcn::{intrinsics, lanes_and_bits, space, space_of};
 use gpu_opt_ir::Builder;
 use gpu_opt_mlir::{Attribute, Op, Type, TypeKind, Value};
 use gpu_opt_semantics::{Bool, I32, I64, Int, Scalar, Typed};
@@ -88,7 +88,7 @@ impl<'a> Emitter<'a> {
         let units = Type::vector(&[(bytes / unit_bytes).into()], unit);
         let places = (0..bytes / unit_bytes).map(|lane| place(lane * unit_bytes, unit_bytes));
         if let Some(&data) = access.data.first() {
-            let data = bitcast(builder, self.resized(data, ty), units);
+            let data = builder.reinterpret(self.resized(data, ty), units);
             for (lane, place) in places.enumerate() {
                 self.store(builder.extract_lane(data, lane), place.pointer);
             }
@@ -98,7 +98,7 @@ impl<'a> Emitter<'a> {
             let value = self.zero_unless(place.is_in_bounds, self.load(place.pointer, unit));
             builder.insert_lane(vector, lane, value)
         });
-        Ok(Some(self.resized(bitcast(builder, loaded, ty), access.op.result(0).ty())))
+        Ok(Some(self.resized(builder.reinterpret(loaded, ty), access.op.result(0).ty())))
     }
 
     /// Moves narrow data into or out of their word.

@@ -136,10 +136,6 @@ fn words(builder: &Builder, count: u32) -> Type {
     Type::vector(&[count.into()], builder.ty(Scalar::I32))
 }
 
-fn bitcast(builder: &Builder, value: Value, ty: Type) -> Value {
-    if value.ty() == ty { value } else { builder.build("llvm.bitcast", &[value], &[], ty) }
-}
-
 pub fn load<'d, 'a>(
     builder: &'d Builder<'a>,
     source: &dyn Source<'d, 'a>,
@@ -155,9 +151,9 @@ pub fn load<'d, 'a>(
         builder.finish(joined.resize(Scalar::Int(bits as u8), false))
     };
     match shape_in(source, ty, offset) {
-        Shape::Bits(bits) => bitcast(builder, integer(bits), ty),
+        Shape::Bits(bits) => builder.reinterpret(integer(bits), ty),
         Shape::Words(count) => {
-            bitcast(builder, load(builder, source, words(builder, count), offset), ty)
+            builder.reinterpret(load(builder, source, words(builder, count), offset), ty)
         }
         Shape::Pointer => (source.granule(offset) == 4)
             .then(|| source.load_pointer(offset, ty))
@@ -194,10 +190,10 @@ pub fn store<'d, 'a>(builder: &'d Builder<'a>, sink: &dyn Sink<'d, 'a>, value: V
                 Some(_) => builder.build("llvm.freeze", &[value], &[], value.ty()),
                 None => value,
             };
-            integer(builder.typed(bitcast(builder, value, builder.ty(Scalar::Int(bits as u8)))));
+            integer(builder.typed(builder.reinterpret(value, builder.ty(Scalar::Int(bits as u8)))));
         }
         Shape::Words(count) => {
-            store(builder, sink, bitcast(builder, value, words(builder, count)), offset)
+            store(builder, sink, builder.reinterpret(value, words(builder, count)), offset)
         }
         Shape::Pointer if sink.granule(offset) == 4 && sink.store_pointer(offset, value) => {}
         Shape::Pointer => integer(builder.address(value).retyped()),

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::intrinsics::{self, PREFIX};
-use gpu_opt_ir::{Def, Ir};
+use gpu_opt_ir::{Builder, Def, Ir};
 use gpu_opt_mlir::NewOp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,6 +14,10 @@ pub const fn keyword(name: &'static str, words: &'static [&'static str]) -> Attr
     AttributeDef { name, kind: AttributeKind::Keyword(words) }
 }
 
-pub const fn integer(name: &'static str, min: i64, max: i64, default: Option<i64>) -> AttributeDef {
-    AttributeDef { name, kind: AttributeKind::Integer { min, max, default } }
+pub const fn integer(name: &'static str, min: i64, max: i64) -> AttributeDef {
+    AttributeDef { name, kind: AttributeKind::Integer { min, max, default: None } }
+}
+
+pub const fn integer_or(default: i64, name: &'static str, min: i64, max: i64) -> AttributeDef {
+    AttributeDef { name, kind: AttributeKind::Integer { min, max, default: Some(default) } }
 }

@@ -1,0 +1,14 @@
+//! The three axes of a grid or block.
+
+use gpu_opt_mlir::Op;
+
+pub const AXES: [&str; 3] = ["x", "y", "z"];
+
+pub(crate) fn axis(letter: &str) -> Option<usize> {
+    AXES.iter().position(|axis| *axis == letter)
+}
+
+/// The axis that an op such as `gpu.thread_id` asks about; 0 for x.
+pub fn axis_of(op: Op) -> Option<usize> {
+    axis(crate::spelling::words(&op.attribute("dimension")?.to_string()).last()?)
+}
