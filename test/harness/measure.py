@@ -39,10 +39,15 @@ def mlir_pass_time(*arguments: Word, text: str = "", tool: str = "gpu-opt") -> f
     """Time spent in all passes, without parsing, verifying and printing."""
     timing = ("--mlir-timing", "--mlir-timing-display=list", "--mlir-disable-threading")
     quiet = ("--verify-each=false", "--emit-bytecode", "-o", os.devnull)
-    rows = _timing_rows(capture(tool, *arguments, *timing, *quiet, text=text).stderr)
+    return time_in_passes(capture(tool, *arguments, *timing, *quiet, text=text).stderr)
+
+
+def time_in_passes(report: str) -> float:
+    """The sum of the passes' rows in what `--mlir-timing-display=list` printed."""
+    rows = _timing_rows(report)
     passes = [seconds for name, seconds in rows.items() if not _NOT_A_PASS.fullmatch(name)]
     if not passes:
-        raise ToolError(f"{tool} ran no pass")
+        raise ToolError(f"no pass ran:\n{report}")
     return sum(passes)
 
 
