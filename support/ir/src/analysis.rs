@@ -6,6 +6,7 @@
 mod assumptions;
 mod derive;
 mod dispatch;
+mod loops;
 mod uniform;
 
 pub use dispatch::Query;
@@ -13,6 +14,7 @@ pub use dispatch::Query;
 use crate::Ir;
 use gpu_opt_mlir::{Block, Op, Region, Trait, Value};
 use gpu_opt_semantics::{Scalar, facts::Facts};
+use loops::Loops;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::{OnceCell, RefCell};
@@ -37,6 +39,7 @@ struct Cache {
     slots: FxHashMap<Value, Slots>,
     facts: Vec<Facts>,
     free: Vec<u32>,
+    loops: Loops,
 }
 
 impl Cache {
@@ -71,7 +74,7 @@ impl Analysis {
     /// Drops what was derived from the operands of `op`.
     pub fn forget_outputs(&self, op: Op) {
         let mut outputs = SmallVec::new();
-        push_outputs(op, &mut outputs);
+        push_outputs(op, &self.cache.borrow().loops, &mut outputs);
         self.forget_all(outputs);
     }
 
@@ -83,18 +86,19 @@ impl Analysis {
             }
             if let Some([wide, narrow]) = cache.slots.remove(&value) {
                 cache.free.extend(&[wide, narrow][..if wide == narrow { 1 } else { 2 }]);
-                value.users().for_each(|user| push_outputs(user, &mut stale));
+                value.users().for_each(|user| push_outputs(user, &cache.loops, &mut stale));
+                cache.loops.forgotten += 1;
             }
         }
     }
 }
 
 /// Pushes the values whose facts can depend on the operands of `op`.
-fn push_outputs(op: Op, outputs: &mut SmallVec<[Value; 8]>) {
+fn push_outputs(op: Op, loops: &Loops, outputs: &mut SmallVec<[Value; 8]>) {
     outputs.extend(op.results());
     outputs.extend(op.regions().filter_map(Region::entry).flat_map(Block::arguments));
     if op.results().len() == 0 && op.has(Trait::Terminator) {
-        outputs.extend(op.successors().flat_map(Block::arguments));
+        outputs.extend(op.successors().filter(|&to| !loops.is_cut(to)).flat_map(Block::arguments));
         outputs.extend(op.parent().into_iter().flat_map(Op::results));
     }
 }
@@ -169,6 +173,9 @@ impl Ir<'_> {
     }
 
     fn compute(&self, cache: &mut Cache, root: Value) -> Slots {
+        if cache.loops.cost_too_much(cache.facts.len()) {
+            *cache = Cache { loops: Loops::cut(self.function().op), ..Cache::default() };
+        }
         let mut pending = SmallVec::<[Value; 16]>::from_slice(&[root]);
         while let Some(&value) = pending.last() {
             if *cache.slots.entry(value).or_insert(IN_PROGRESS) != IN_PROGRESS {

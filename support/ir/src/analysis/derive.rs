@@ -126,6 +126,9 @@ fn of_affine(
 }
 
 fn of_argument(inputs: &mut Inputs, value: Value, width: u32) -> Option<Facts> {
+    if inputs.cache.loops.is_cut(value.block()?) {
+        return None;
+    }
     if let Some(edges) = value.incoming() {
         return any_of(inputs, edges.into_iter().map(|(branch, operand)| branch.operand(operand)));
     }

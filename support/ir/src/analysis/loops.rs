@@ -1,0 +1,48 @@
+//! Keeps the analysis linear in loops that are made of branches.
+//!
+//! The argument of a loop's header depends on the end of the loop. So each edit in the body makes the
+//! analysis forget the rest of the body, and the next query derives it all again. Once that has cost
+//! too much, such arguments count as unknown.
+
+use gpu_opt_mlir::{Block, Op, Region, Walk};
+use rustc_hash::FxHashSet;
+
+/// How often each cached value may be forgotten, on average.
+const MAX_ROUNDS: usize = 4;
+/// So that small loops keep their facts.
+const ALLOWANCE: usize = 1 << 14;
+
+#[derive(Default)]
+pub(super) struct Loops {
+    /// The work spent on forgetting so far.
+    pub forgotten: usize,
+    /// The targets of backward branches, once the loops are cut.
+    headers: Option<FxHashSet<Block>>,
+}
+
+impl Loops {
+    pub fn cut(function: Op) -> Self {
+        let mut headers = FxHashSet::default();
+        function.walk(|op| {
+            for blocks in op.regions().map(Region::reachable_blocks) {
+                let mut passed = FxHashSet::default();
+                for block in blocks {
+                    passed.insert(block);
+                    headers.extend(block.successors().filter(|next| passed.contains(next)));
+                }
+            }
+            Walk::Enter
+        });
+        Self { forgotten: 0, headers: Some(headers) }
+    }
+
+    /// Whether to cut the loops, given the most values that were ever cached.
+    pub fn cost_too_much(&self, cached: usize) -> bool {
+        self.headers.is_none() && self.forgotten > MAX_ROUNDS * cached + ALLOWANCE
+    }
+
+    /// Whether nothing is derived of the arguments of `block`.
+    pub fn is_cut(&self, block: Block) -> bool {
+        self.headers.as_ref().is_some_and(|headers| headers.contains(&block))
+    }
+}
