@@ -1,7 +1,9 @@
 //! Finding functions, their ops, and which code runs on the device.
 
 use crate::Ir;
-use gpu_opt_mlir::{Block, Op, Region, Trait, Walk};
+use gpu_opt_mlir::{Block, Location, Op, Region, Trait, Walk, pattern::finished_runs};
+use std::cell::Cell;
+use std::iter::successors;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A function-like op with a body.
@@ -17,10 +19,27 @@ impl Function {
     /// changing.
     pub fn around(op: Op) -> Option<Function> {
         let op = op.ancestors().find(|op| op.has(Trait::Function))?;
-        let on_device =
-            in_gpu_module(op) || is_kernel(op) || !(has_host_around(op) || holds_launch(op));
+        let on_device = in_gpu_module(op) || is_kernel(op) || !is_near_host_code(op);
         Some(Function { op, on_device })
     }
+}
+
+/// Whether `function` holds a launch or stands beside a `gpu.module`.
+///
+/// Patterns ask for every op, so the answer of a long search is kept until their driver's run ends.
+fn is_near_host_code(function: Op) -> bool {
+    const LONG_SEARCH: usize = 256;
+    type Key = (u64, Op, Location);
+    thread_local!(static LATEST: Cell<Option<(Key, bool)>> = const { Cell::new(None) });
+
+    let key = (finished_runs(), function, function.location());
+    if let Some((_, answer)) = LATEST.get().filter(|&(latest, _)| latest == key) {
+        return answer;
+    }
+    let mut search = Search::default();
+    let answer = search.finds_module_around(function) || search.finds_launch_in(function);
+    LATEST.set((search.steps >= LONG_SEARCH).then_some((key, answer)));
+    answer
 }
 
 /// Whether `function` is an entry point that the host launches.
@@ -35,7 +54,8 @@ pub fn is_kernel(function: Op) -> bool {
 /// Where there is a `gpu.module` or a `gpu.launch`, only what is inside those is device code; where
 /// there is neither, everything is.
 pub fn functions_in(root: Op) -> Vec<Function> {
-    let (mut ops, mut has_host) = (Vec::new(), has_host_around(root));
+    let mut ops = Vec::new();
+    let mut has_host = in_gpu_module(root) || Search::default().finds_module_around(root);
     root.walk(|op| {
         has_host |= op.is("gpu.module") || op.is("gpu.launch");
         if !op.has(Trait::Function) {
@@ -45,9 +65,9 @@ pub fn functions_in(root: Op) -> Vec<Function> {
         Walk::Skip
     });
     let has_host = AtomicBool::new(has_host);
-    if root.context().op_name("gpu.launch").is_some() {
+    if !has_host.load(Relaxed) && root.context().op_name("gpu.launch").is_some() {
         let search = |&op: &Op| {
-            if !has_host.load(Relaxed) && holds_launch(op) {
+            if !has_host.load(Relaxed) && Search::default().finds_launch_in(op) {
                 has_host.store(true, Relaxed);
             }
             Ok(())
@@ -64,24 +84,42 @@ fn in_gpu_module(op: Op) -> bool {
     op.ancestors().any(|op| op.is("gpu.module"))
 }
 
-fn has_host_around(op: Op) -> bool {
-    op.context().op_name("gpu.module").is_some()
-        && op
-            .ancestors()
-            .skip(1)
-            .filter_map(Op::body)
-            .flat_map(Block::ops)
-            .any(|op| op.is("gpu.module"))
+/// A search for signs of host code.
+#[derive(Default)]
+struct Search {
+    steps: usize,
 }
 
-fn holds_launch(function: Op) -> bool {
-    let Some(launch) = function.context().op_name("gpu.launch") else { return false };
-    let mut found = false;
-    function.walk(|op| {
-        found |= op.name() == launch;
-        if found { Walk::Skip } else { Walk::Enter }
-    });
-    found
+impl Search {
+    fn finds_module_around(&mut self, op: Op) -> bool {
+        let Some(module) = op.context().op_name("gpu.module") else { return false };
+        // Modules mostly come before all functions or after them, so this works inwards.
+        let mut holds_module = |block: Block| {
+            let ends = block.ops().zip(successors(block.last(), |op| op.previous()));
+            for (early, late) in ends {
+                self.steps += 2;
+                if early.name() == module || late.name() == module {
+                    return true;
+                }
+                if early == late || early.next() == Some(late) {
+                    break;
+                }
+            }
+            false
+        };
+        op.ancestors().skip(1).filter_map(Op::body).any(&mut holds_module)
+    }
+
+    fn finds_launch_in(&mut self, function: Op) -> bool {
+        let Some(launch) = function.context().op_name("gpu.launch") else { return false };
+        let mut found = false;
+        function.walk(|op| {
+            self.steps += 1;
+            found |= op.name() == launch;
+            if found { Walk::Skip } else { Walk::Enter }
+        });
+        found
+    }
 }
 
 impl Ir<'_> {
@@ -106,7 +144,9 @@ impl Ir<'_> {
         while let Some(op) = pending.pop() {
             ops.push(op);
             pending.extend(op.next());
-            enter(op, &mut pending);
+            if op.regions().len() != 0 {
+                enter(op, &mut pending);
+            }
         }
         ops
     }

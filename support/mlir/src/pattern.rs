@@ -55,11 +55,18 @@ unsafe extern "C" fn match_and_rewrite(
 }
 
 thread_local!(static OUTCOME: Cell<Outcome> = const { Cell::new(Ok(())) });
+thread_local!(static RUNS: Cell<u64> = const { Cell::new(0) });
 
 /// Fails if a pattern on this thread has reported an error or panicked since the last call. To its
 /// driver a pattern can only say that it did not match, so the host's pass must ask.
 pub fn take_outcome() -> Outcome {
+    RUNS.set(RUNS.get() + 1);
     OUTCOME.replace(Ok(()))
+}
+
+/// How many runs of a driver [`take_outcome`] has ended on this thread.
+pub fn finished_runs() -> u64 {
+    RUNS.get()
 }
 
 impl Rewriter {
