@@ -1,6 +1,6 @@
 //! The domain of IR values: applying an opcode builds its op in the right dialect.
 
-use crate::{Def, Flavor, Ir, dialect};
+use crate::{Def, Flavor, Ir, dialect, tables::Request};
 use gpu_opt_mlir::{Attribute, Block, Location, NewOp, Op, Type, Value};
 use gpu_opt_semantics::{Constraint, Domain, Flags, OpDef, Opcode, Scalar, Term, TermKind, Typed};
 use gpu_opt_semantics::{evaluate, mask};
@@ -84,7 +84,7 @@ impl<'a> Builder<'a> {
         self.value(typed.term())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, term: Term) -> Value {
         match term.kind {
             TermKind::Symbol(number) => self.ir.symbols.borrow()[number as usize],
@@ -182,19 +182,19 @@ impl<'a> Builder<'a> {
     /// Builds the op for `opcode`, without folding.
     #[inline]
     pub fn emit(&self, opcode: Opcode, flags: Flags, scalar: Scalar, operands: &[Term]) -> Value {
-        let preferred =
+        let flavor =
             self.flavor_for(if operands[0].ty == Scalar::Index { Scalar::Index } else { scalar });
-        let stamp = [preferred, Flavor::Arith, Flavor::Llvm]
-            .into_iter()
-            .find_map(|flavor| self.ir.tables.stamp(self.location, opcode, flags, flavor))
-            .unwrap_or_else(|| panic!("no upstream op spells {opcode:?}"));
+        let request = Request { opcode, flags, flavor, scalar, lanes: self.lanes };
+        let (stamp, ty) = self.ir.tables.recipe(self.location, &request);
         let mut values = [self.value(operands[0]); 3];
         for (slot, &operand) in values.iter_mut().zip(operands).skip(1) {
             *slot = self.value(operand);
         }
-        let result = [self.ty(scalar)];
-        self.create(NewOp::like(&stamp).operands(&values[..operands.len()]).results(&result))
-            .result(0)
+        let values = &values[..operands.len()];
+        if self.ir.is_pattern() {
+            return self.create(NewOp::like(&stamp).operands(values).results(&[ty])).result(0);
+        }
+        self.block.insert_like(self.anchor, &stamp, values, ty, self.location)
     }
 }
 
@@ -262,8 +262,14 @@ fn shortcut(opcode: Opcode, operands: &[Term]) -> Option<Term> {
 
 impl Domain for Builder<'_> {
     fn apply(&self, opcode: Opcode, flags: Flags, ty: Scalar, operands: &[Term]) -> Term {
-        (self.ir.fold(opcode, flags, ty, operands).or_else(|| shortcut(opcode, operands)))
-            .unwrap_or_else(|| self.symbol(ty, self.emit(opcode, flags, ty, operands)))
+        let is_symbol = |term: &Term| matches!(term.kind, TermKind::Symbol(_));
+        if !operands.iter().all(is_symbol)
+            && let Some(simpler) =
+                self.ir.fold(opcode, flags, ty, operands).or_else(|| shortcut(opcode, operands))
+        {
+            return simpler;
+        }
+        self.symbol(ty, self.emit(opcode, flags, ty, operands))
     }
 
     /// Target ops are scalar, so a vector takes one for each lane.

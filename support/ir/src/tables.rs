@@ -21,6 +21,17 @@ pub(crate) enum NameKind {
     Other,
 }
 
+/// All that decides the name, properties and type of an op to build.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Request {
+    pub opcode: Opcode,
+    pub flags: Flags,
+    /// If this one has no such op, another lends its own.
+    pub flavor: Flavor,
+    pub scalar: Scalar,
+    pub lanes: Option<Type>,
+}
+
 struct Memo<K, V>(RefCell<FxHashMap<K, V>>);
 
 impl<K, V> Default for Memo<K, V> {
@@ -30,7 +41,7 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: Eq + Hash + Copy, V: Copy> Memo<K, V> {
-    #[inline]
+    #[inline(always)]
     fn get(&self, key: &K, compute: impl FnOnce() -> V) -> V {
         if let Some(&value) = self.0.borrow().get(key) {
             return value;
@@ -39,6 +50,7 @@ impl<K: Eq + Hash + Copy, V: Copy> Memo<K, V> {
     }
 
     #[cold]
+    #[inline(never)]
     fn fill(&self, key: &K, compute: impl FnOnce() -> V) -> V {
         let value = compute();
         self.0.borrow_mut().insert(*key, value);
@@ -53,6 +65,7 @@ pub(crate) struct Tables {
     opcodes: Memo<Signature, Option<(Opcode, Flags)>>,
     numbers: Memo<Signature, Option<(u128, u32)>>,
     stamps: Memo<(Opcode, Flags, Flavor), Option<Signature>>,
+    recipes: Memo<Request, (Signature, Type)>,
     holdable: Memo<(Opcode, Flavor), Flags>,
     constant_stamps: Memo<(Type, u128, Flavor), Signature>,
     views: Memo<Type, Option<Ty>>,
@@ -106,6 +119,19 @@ impl Tables {
     ) -> Option<Signature> {
         self.stamps.get(&(opcode, flags, flavor), || {
             self.sample(at, opcode, flags, flavor).map(signature_of)
+        })
+    }
+
+    /// The stamp and result type for a request, in one look-up.
+    #[inline]
+    pub fn recipe(&self, at: Location, request: &Request) -> (Signature, Type) {
+        self.recipes.get(request, || {
+            let &Request { opcode, flags, flavor, scalar, lanes } = request;
+            let stamp = [flavor, Flavor::Arith, Flavor::Llvm]
+                .into_iter()
+                .find_map(|flavor| self.stamp(at, opcode, flags, flavor))
+                .unwrap_or_else(|| panic!("no upstream op spells {opcode:?}"));
+            (stamp, self.ty(at.context(), scalar, lanes))
         })
     }
 

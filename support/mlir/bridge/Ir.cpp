@@ -109,6 +109,19 @@ MlirOperation gpuOptCreate(const NewOp *spec) {
       spec->regionCount));
 }
 
+// The common case of `gpuOptCreate`, with the insertion: expansions spend most of their time here.
+MlirValue gpuOptStamp(const Signature *stamp, MlirLocation at, const Value *operands, size_t count,
+                      MlirType result, MlirBlock block, MlirOperation anchor) {
+  Type type = unwrap(result);
+  Operation *op = Operation::create(unwrap(at), OperationName::getFromOpaquePointer(stamp->name),
+                                    ArrayRef(type), ArrayRef(operands, count),
+                                    DictionaryAttr::get(type.getContext()),
+                                    const_cast<uint64_t *>(stamp->properties), BlockRange(), 0u);
+  Block *into = unwrap(block);
+  into->getOperations().insert(anchor.ptr ? unwrap(anchor)->getIterator() : into->end(), op);
+  return wrap(op->getResult(0));
+}
+
 void gpuOptSetAttribute(MlirOperation op, MlirIdentifier name, MlirAttribute value) {
   unwrap(op)->setAttr(unwrap(name), unwrap(value));
 }

@@ -1,6 +1,6 @@
 //! Blocks and regions.
 
-use crate::{Location, Op, Type, Value, ffi};
+use crate::{Location, Op, Signature, Type, Value, ffi};
 use mlir_sys::*;
 use rustc_hash::FxHashSet;
 use std::{iter::successors, ptr::null, ptr::null_mut};
@@ -78,9 +78,30 @@ impl Block {
     /// Inserts a detached op before `anchor`, or at the end.
     #[inline]
     pub fn insert(self, anchor: Option<Op>, op: Op) {
-        let anchor = anchor.map_or(MlirOperation { ptr: null_mut() }, Op::raw);
-        unsafe { mlirBlockInsertOwnedOperationBefore(self.raw(), anchor, op.raw()) }
+        unsafe { mlirBlockInsertOwnedOperationBefore(self.raw(), or_null(anchor), op.raw()) }
     }
+
+    /// Creates an op like the one that `stamp` came from and [inserts](Self::insert) it, in one call.
+    /// Gives its one result.
+    #[inline]
+    pub fn insert_like(
+        self,
+        anchor: Option<Op>,
+        stamp: &Signature,
+        operands: &[Value],
+        result: Type,
+        at: Location,
+    ) -> Value {
+        let (first, count, anchor) = (operands.as_ptr().cast(), operands.len(), or_null(anchor));
+        Value::wrap(unsafe {
+            ffi::gpuOptStamp(stamp, at.raw(), first, count, result.raw(), self.raw(), anchor)
+        })
+    }
+}
+
+#[inline]
+fn or_null(op: Option<Op>) -> MlirOperation {
+    op.map_or(MlirOperation { ptr: null_mut() }, Op::raw)
 }
 
 impl Region {

@@ -1,6 +1,6 @@
 //! Declarations of the C++ bridge in `bridge/`.
 
-use crate::{OpName, Summary, Trait, dialect::DialectTable, pass::PassTable};
+use crate::{OpName, Signature, Summary, Trait, dialect::DialectTable, pass::PassTable};
 use mlir_sys::*;
 use std::ffi::c_void;
 
@@ -28,6 +28,15 @@ unsafe extern "C" {
     pub fn gpuOptPreviousOp(op: MlirOperation) -> MlirOperation;
     pub fn gpuOptLastOp(block: MlirBlock) -> MlirOperation;
     pub fn gpuOptCreate(spec: &NewOp) -> MlirOperation;
+    pub fn gpuOptStamp(
+        stamp: &Signature,
+        at: MlirLocation,
+        operands: *const MlirValue,
+        count: usize,
+        result: MlirType,
+        block: MlirBlock,
+        anchor: MlirOperation,
+    ) -> MlirValue;
     pub fn gpuOptSetAttribute(op: MlirOperation, name: MlirIdentifier, value: MlirAttribute);
     pub fn gpuOptProperties(op: MlirOperation) -> MlirAttribute;
     pub fn gpuOptSetProperties(op: MlirOperation, dictionary: MlirAttribute) -> bool;

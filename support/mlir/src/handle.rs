@@ -69,8 +69,14 @@ pub(crate) unsafe fn elements<'a, T>(data: *const T, length: usize) -> &'a [T] {
 ///
 /// # Safety
 /// The bytes outlive `'a`.
+#[inline]
 pub(crate) unsafe fn text<'a>(string: MlirStringRef) -> Option<&'a str> {
-    str::from_utf8(unsafe { elements(string.data.cast(), string.length) }).ok()
+    let bytes: &[u8] = unsafe { elements(string.data.cast(), string.length) };
+    // On short names this test is several times quicker than the full one.
+    match bytes.is_ascii() {
+        true => Some(unsafe { str::from_utf8_unchecked(bytes) }),
+        false => str::from_utf8(bytes).ok(),
+    }
 }
 
 pub(crate) fn print(

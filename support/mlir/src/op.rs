@@ -260,6 +260,7 @@ impl Op {
     }
 
     /// The previous op in the block of this op, which must be attached.
+    #[inline]
     pub fn previous(self) -> Option<Op> {
         unsafe { Op::from_raw(ffi::gpuOptPreviousOp(self.raw())) }
     }
@@ -274,13 +275,12 @@ impl Op {
     /// Visits this op and all ops in it, parents first, without recursion. `visit` must not remove
     /// ops.
     pub fn walk(self, mut visit: impl FnMut(Op) -> Walk) {
-        let mut pending = vec![self];
-        while let Some(op) = pending.pop() {
+        let (mut next, mut pending) = (Some(self), Vec::new());
+        while let Some(op) = next.or_else(|| pending.pop()) {
             let walk = visit(op);
-            if op != self {
-                pending.extend(op.next());
-            }
-            if walk == Walk::Enter {
+            next = if op == self { None } else { op.next() };
+            if walk == Walk::Enter && op.regions().len() != 0 {
+                pending.extend(next.take());
                 let start = pending.len();
                 pending.extend(op.regions().flat_map(Region::blocks).filter_map(Block::first));
                 pending[start..].reverse();
