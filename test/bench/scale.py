@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.large_programs import SHAPES, program
-from harness.measure import time_in_passes
+from harness.measure import TIME_PASSES, time_in_passes
 from harness.report import paragraph, table, times
 from harness.tools import ToolError, Word, run
 
@@ -62,10 +62,8 @@ def peak_memory(*command: Word) -> tuple[int, str]:
 
 
 def apply(name: str, source: Path, output: Word) -> Cost:
-    flags = ("--mlir-timing", "--mlir-timing-display=list", "--mlir-disable-threading")
-    peak, report = peak_memory(
-        "gpu-opt", f"--{name}", *flags, "--verify-each=false", source, "-o", output
-    )
+    flags = (f"--{name}", *TIME_PASSES, "--mlir-disable-threading")
+    peak, report = peak_memory("gpu-opt", *flags, source, "-o", output)
     return Cost(time_in_passes(report), peak)
 
 

@@ -12,6 +12,10 @@ _ROW = re.compile(r"^(?: +([\d.]+) \( *[\d.]+%\)| +-----)+ +(\S.*)$", re.MULTILI
 # Rows of `--mlir-timing` that are not passes, or that a pass's own row already includes.
 _NOT_A_PASS = re.compile(r"root|Parser|Output|Rest|Total|\(A\) .*|.*Pipeline( Collection.*)?")
 
+# The verifier would count towards each pass.
+TIME_PASSES = ("--mlir-timing", "--mlir-timing-display=list", "--verify-each=false")
+TIME_PASSES_ALONE = (*TIME_PASSES, "--emit-bytecode", "-o", os.devnull)
+
 
 def best_of(measure: Callable[[], float], runs: int = 3) -> float:
     """The least of several measurements, which is the one that other load disturbed least."""
@@ -37,9 +41,8 @@ def _timing_rows(report: str) -> dict[str, float]:
 
 def mlir_pass_time(*arguments: Word, text: str = "", tool: str = "gpu-opt") -> float:
     """Time spent in all passes, without parsing, verifying and printing."""
-    timing = ("--mlir-timing", "--mlir-timing-display=list", "--mlir-disable-threading")
-    quiet = ("--verify-each=false", "--emit-bytecode", "-o", os.devnull)
-    return time_in_passes(capture(tool, *arguments, *timing, *quiet, text=text).stderr)
+    command = (tool, *arguments, *TIME_PASSES_ALONE, "--mlir-disable-threading")
+    return time_in_passes(capture(*command, text=text).stderr)
 
 
 def time_in_passes(report: str) -> float:
