@@ -9,14 +9,15 @@ import os
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from bench.hoisting import LLVM_ROWS
-from bench.legalize import CHIP, GLOBAL_ISEL
-from bench.r600 import LEGALIZATION
 from harness import measure
 from harness.generic_ops import DIALECTS, Type
 from harness.random_programs import Generator
 from harness.report import milliseconds, paragraph, table, times
 from harness.tools import capture, run
+
+from bench.hoisting import LLVM_ROWS
+from bench.legalize import CHIP, GLOBAL_ISEL
+from bench.r600 import LEGALIZATION
 
 WIDTHS = [8, 16, 32, 32, 32, 64]
 PIECE_LENGTH = 12

@@ -187,7 +187,7 @@ impl<'a> Builder<'a> {
         let request = Request { opcode, flags, flavor, scalar, lanes: self.lanes };
         let (stamp, ty) = self.ir.tables.recipe(self.location, &request);
         let mut values = [self.value(operands[0]); 3];
-        for (slot, &operand) in values.iter_mut().zip(operands).skip(1) {
+        for (slot, &operand) in values[1..].iter_mut().zip(&operands[1..]) {
             *slot = self.value(operand);
         }
         let values = &values[..operands.len()];
