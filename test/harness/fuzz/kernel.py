@@ -11,6 +11,9 @@ PARAMETERS = {"%in": MATRIX, "%out": OUTPUT, "%total": "index"} | {
 DIVISIONS = ["divui", "remui", "divsi", "remsi"] * 2 + ["ceildivui", "ceildivsi", "floordivsi"]
 OTHERS = ["addi", "muli", "subi"] * 3 + ["minsi", "maxsi", "minui", "maxui", "andi", "ori", "xori"]
 PREDICATES = ["slt", "ult", "sge", "uge", "sle", "ugt", "eq", "ne"]
+# Stock MLIR folds some divisions by zero, which then do not trap. So the original runs with the code
+# behind this comment, which the passes never see.
+CHECK = "// In the reference:"
 SMALL = [1, 1, 2, 3, 5, 7, 12, 64, 100, 641, 4096, 65537]
 LARGE = [2**24 + 1, 2**30, 2**31 - 1, 2**31, 2**31 + 1, 2**32 - 1]
 WIDE = [2**32, 2**32 + 3, 2**40 + 1, 2**62, 2**63 - 1, -(2**63)]
@@ -40,6 +43,11 @@ class Kernel:
         return self.op(f"arith.constant {number} : {ty}")
 
     def binary(self, op: str, a: str, b: str, ty: str = "index") -> str:
+        if op in DIVISIONS:
+            name = self.fresh()
+            zero = f"{name}zero = arith.constant 0 : {ty}"
+            test = f"{name} = arith.cmpi ne, {b}, {name}zero : {ty}"
+            self.lines.append(f"{CHECK} {zero} {test} llvm.intr.assume {name} : i1")
         return self.op(f"arith.{op} {a}, {b} : {ty}")
 
     def varying(self, ty: str) -> str:

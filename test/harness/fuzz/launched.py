@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from harness import constant_kernels
-from harness.fuzz.kernel import Kernel
+from harness.fuzz.kernel import CHECK, Kernel
 from harness.fuzz.pipelines import Family, Pipeline
 from harness.fuzz.subject import Comparison, Subject
 from harness.launch import cases
@@ -24,7 +24,7 @@ class Launched(Subject):
     @cached_property
     def outcomes(self) -> list[tuple[cases.Case, Outcome]]:
         """The cases on which the original is defined."""
-        original = Program(self.text, self.index_width)
+        original = Program(self.text.replace(CHECK, ""), self.index_width)
         runs = ((case, original.run(case, thread_limit=THREADS)) for case in cases.read(self.text))
         return [(case, run) for case, run in runs if not run.fault and not run.saw_poison]
 
