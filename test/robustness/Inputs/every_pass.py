@@ -27,8 +27,8 @@ def gpu_opt(text: str, *flags: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, input=text, capture_output=True, text=True, check=False)
 
 
-def survivors(lines: list[str], flag: str) -> tuple[list[str], str]:
-    """The lines that a pass does not refuse, and what it makes of them. Exits at any fault."""
+def survivors(lines: list[str], flag: str) -> list[str]:
+    """The lines that a pass does not refuse. Exits at any fault."""
     while (done := gpu_opt("\n".join(lines), flag)).returncode:
         errors = re.findall(r"^(?:\S+ )?error: .*", done.stderr, re.MULTILINE)
         refusals = [REFUSAL.match(error) for error in errors]
@@ -40,4 +40,4 @@ def survivors(lines: list[str], flag: str) -> tuple[list[str], str]:
             sys.exit(f"{flag}: exit status {done.returncode}\n{shown}\n{culprit}")
         refused = {int(refusal[1]) for refusal in refusals if refusal}
         lines = [line for number, line in enumerate(lines, start=1) if number not in refused]
-    return lines, done.stdout
+    return lines

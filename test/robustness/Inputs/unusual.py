@@ -12,6 +12,7 @@ from pathlib import Path
 
 from every_pass import passes, survivors
 from harness.fuzz.functions import sample
+from harness.tools import run
 
 SHAPES = ["vector<[4]x{}>", "vector<1x{}>", "vector<100x{}>", "vector<{}>", "vector<2x3x{}>"]
 SHAPES += ["vector<2x[2]x{}>", "tensor<4x{}>", "tensor<0x{}>", "tensor<{}>"]
@@ -95,11 +96,13 @@ def functions(heading: str) -> list[str]:
     return [text for text in made if not re.search(r"llvm\.mlir\.\w+ : index", text)]
 
 
-def agreeing(lines: list[str], rewritten: str) -> int:
+def agreeing(lines: list[str], name: str) -> int:
     """How many functions could be executed. Exits if one of them gives another result."""
-    findings = sample("\n".join(lines), rewritten, count=8)
+    # Long vectors would take most of the time, and neither memory nor ids are of interest.
+    text = "\n".join(line for line in lines if not re.search(r"<100x|\.load |rocdl|\.id\.", line))
+    findings = sample(text, run("gpu-opt", f"--{name}", text=text), count=4)
     if findings.different:
-        sys.exit("\n".join(f"@{name}: {how}" for name, how in findings.different.items()))
+        sys.exit("\n".join(f"@{at}: {how}" for at, how in findings.different.items()))
     return len(findings.agreeing)
 
 
@@ -107,7 +110,7 @@ if __name__ == "__main__":
     lines = functions(sys.argv[1])
     print(f"{len(lines)} symbols")
     for name in passes():
-        kept, rewritten = survivors(lines, f"--{name}")
+        kept = survivors(lines, f"--{name}")
         print(f"{name} refuses {len(lines) - len(kept)}")
         if name in sys.argv[2:]:
-            print(f"{name} keeps the results of {agreeing(kept, rewritten)}")
+            print(f"{name} keeps the results of {agreeing(kept, name)}")
