@@ -118,7 +118,10 @@ impl<'a> Evaluator<'a> {
             }
         }
         let [small, slack] = [self.small, self.slack].map(|term| I64::new(&self.builder, term));
-        (small | slack.ashr(63)).ugt(SMALL).term()
+        let all = small | slack.ashr(63);
+        // The scalar unit has no ordered comparison of 64 bits. `x | -x` is negative unless `x` is 0.
+        let high = all.high();
+        (all.low() | high | -high).slt(0).term()
     }
 
     /// `x` modulo the width of `ty`.

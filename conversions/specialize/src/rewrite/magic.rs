@@ -4,7 +4,7 @@ use super::{Mode, Rewriter};
 use crate::evaluate::Parameter;
 use crate::sequences;
 use crate::symbolic::{Interval, Invariant, Number, Range};
-use gpu_opt_amdgcn::reciprocal::inverse32;
+use gpu_opt_amdgcn::{fence, reciprocal::inverse32};
 use gpu_opt_expansions::{DivRem, InvariantDivisor, mul_high};
 use gpu_opt_ir::Builder;
 use gpu_opt_semantics::{Domain, I32, Scalar, Term, Typed};
@@ -47,7 +47,11 @@ impl Rewriter<'_> {
         let general = |builder: &Builder| {
             let [n, d] = [n, divisor].map(|term| I32::new(builder, term));
             terms(match has_reciprocal {
-                true => sequences::by_reciprocal(n, d, inverse32(d)),
+                true => {
+                    let results = sequences::by_reciprocal(n, d, inverse32(d));
+                    // LLVM would move the correction to 64 bits, and forget that the result fits 32.
+                    DivRem { quotient: fence(results.quotient), ..results }
+                }
                 false => DivRem { quotient: n.udiv(d), remainder: n.urem(d) },
             })
         };
