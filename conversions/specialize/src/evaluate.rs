@@ -18,11 +18,10 @@ use std::cell::RefCell;
 pub enum Parameter {
     /// The low 32 bits.
     Low(Invariant),
-    /// The fields of an [`InvariantDivisor`].
+    /// The multiplier of an [`InvariantDivisor`].
     Multiplier(Invariant),
+    /// Its shift less 31, for a doubled dividend's upper half.
     Shift(Invariant),
-    /// The shift less 31, for a doubled dividend's upper half.
-    HalfShift(Invariant),
     /// The largest number of this type, divided by the invariant.
     Reciprocal(Invariant, Scalar),
 }
@@ -87,8 +86,8 @@ impl<'a> Evaluator<'a> {
         match parameter {
             Parameter::Low(x) => self.wrapped(table, x, Scalar::I32),
             Parameter::Multiplier(d) => self.divisor(table, d)[0],
-            Parameter::Shift(d) => self.divisor(table, d)[1],
-            Parameter::HalfShift(d) => (I32::new(&builder, self.divisor(table, d)[1]) - 31).term(),
+
+            Parameter::Shift(d) => (I32::new(&builder, self.divisor(table, d)[1]) - 31).term(),
             Parameter::Reciprocal(d, ty) => {
                 let d = I32::new(&builder, self.wrapped(table, d, Scalar::I32));
                 let d = d.umax(1).resize(ty, false);

@@ -5,7 +5,7 @@ use crate::evaluate::Parameter;
 use crate::sequences;
 use crate::symbolic::{Interval, Invariant, Number, Range};
 use gpu_opt_amdgcn::{fence, reciprocal::inverse32};
-use gpu_opt_expansions::{DivRem, InvariantDivisor, mul_high};
+use gpu_opt_expansions::{DivRem, mul_high};
 use gpu_opt_ir::Builder;
 use gpu_opt_semantics::{Domain, I32, Scalar, Term, Typed};
 
@@ -28,15 +28,9 @@ impl Rewriter<'_> {
     }
 
     fn magic(&mut self, d: Invariant) -> Magic {
-        let shifts_wide = self
-            .target
-            .is_some_and(|target| target.chips.all(|chip| chip.has_full_rate_multiply()));
-        let shift = if shifts_wide { Parameter::Shift(d) } else { Parameter::HalfShift(d) };
-        Magic {
-            multiplier: self.parameter(Parameter::Multiplier(d)),
-            shift: self.parameter(shift),
-            shifts_wide,
-        }
+        let [multiplier, shift] =
+            [Parameter::Multiplier(d), Parameter::Shift(d)].map(|field| self.parameter(field));
+        Magic { multiplier, shift }
     }
 
     /// The quotient and remainder of an `i32` below 2^31.
@@ -83,21 +77,17 @@ pub fn terms<D: Domain>(results: DivRem<D, 32>) -> [Term; 2] {
     [results.quotient.term(), results.remainder.term()]
 }
 
-/// The parameters of an [`InvariantDivisor`].
+/// The parameters for one divisor.
 #[derive(Clone, Copy)]
 struct Magic {
     multiplier: Term,
     shift: Term,
-    /// Whether the shift is of the whole product, which is cheapest if 64-bit steps are.
-    shifts_wide: bool,
 }
 
 impl Magic {
+    /// Doubling `n` leaves the quotient in the product's upper half, which needs no register pair.
     fn quotient(self, builder: &Builder, n: Term) -> Term {
         let [n, multiplier, shift] = [n, self.multiplier, self.shift].map(|x| I32::new(builder, x));
-        match self.shifts_wide {
-            true => InvariantDivisor { multiplier, shift }.quotient(n).term(),
-            false => mul_high(n << 1, multiplier, false).lshr(shift).term(),
-        }
+        mul_high(n << 1, multiplier, false).lshr(shift).term()
     }
 }
