@@ -4,11 +4,20 @@ module attributes {gpu.container_module} {
     llvm.mlir.global internal @"共有"() {addr_space = 3 : i32} : !llvm.array<64 x i32>
 
     gpu.func @"größe"(%out: memref<?xindex>, %d: index) kernel {
+      %c0 = arith.constant 0 : index
       %c2 = arith.constant 2 : index
       %i = gpu.thread_id x
       %twice = arith.muli %i, %c2 : index
       %q = affine.apply affine_map<(i)[d] -> (i floordiv d)>(%twice)[%d] loc("核.py":3:4)
-      memref.store %q, %out[%i] : memref<?xindex>
+      %group = gpu.block_id x
+      %first = arith.muli %group, %d : index
+      %linear = arith.addi %first, %q : index
+      %size = memref.dim %out, %c0 : memref<?xindex>
+      scf.for %j = %linear to %size step %c2 {
+        %row = arith.divui %j, %d : index
+        %column = arith.remui %row, %size : index
+        memref.store %row, %out[%column] : memref<?xindex>
+      }
       gpu.return
     }
 
