@@ -75,7 +75,13 @@ fn differ(program: &Program, a: Term, b: Term) -> Term {
 fn trials(program: &Program, rng: &mut Rng, shapes: &[Shape], count: usize) -> Vec<(String, Term)> {
     let trial = |(opcode, ty, types): &Shape| {
         let (flags, count) = (random_flags(rng), types.len() as u8);
-        let terms: Vec<_> = types.iter().map(|&ty| random_term(rng, ty)).collect();
+        let mut terms: Vec<_> = types.iter().map(|&ty| random_term(rng, ty)).collect();
+        // Of two zeros these may give either.
+        if matches!(opcode, MinNum | MaxNum)
+            && terms[1].bits().is_some_and(|bits| bits << (129 - ty.width()) == 0)
+        {
+            terms[1] = Term::known(*ty, 1);
+        }
         let expected = evaluate(*opcode, flags, *ty, &terms, Default::default());
         let expected = expected.unwrap_or(Term::poison(*ty));
         let operands = [0, 1, 2].map(|slot| *terms.get(slot).unwrap_or(&terms[0]));

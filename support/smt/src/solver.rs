@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const MEMORY_MEGABYTES: u32 = 4096;
 /// One of these is in each error that only says that a limit was reached.
@@ -78,15 +78,18 @@ impl Solver {
         Self { executable: self.executable.clone(), limit: self.limit.divided_by(parts) }
     }
 
-    /// Whether none of these sets of assertions can be met. They share the limit.
+    /// Whether none of these sets of assertions can be met. Each gets at least an eighth of the
+    /// limit, and all together no more than eight times a time limit.
     pub(crate) fn rules_out(&self, cases: &[String]) -> Result<bool, SolverError> {
         let each = self.share(cases.len().clamp(1, 8) as u32);
         // One hard case usually means many, so a few go first.
+        let started = Instant::now();
         let (few, rest) = cases.split_at(cases.len().min(2));
         for batch in [few].into_iter().chain(rest.chunks(16)) {
             let script: String =
                 batch.iter().map(|case| format!("{case}(check-sat)\n(reset)\n")).collect();
-            if !each.run(&script)?.lines().eq(batch.iter().map(|_| "unsat")) {
+            let is_late = matches!(self.limit, Limit::Time(time) if started.elapsed() / 8 > time);
+            if is_late || !each.run(&script)?.lines().eq(batch.iter().map(|_| "unsat")) {
                 return Ok(false);
             }
         }

@@ -12,6 +12,8 @@ use gpu_opt_semantics::{Domain, Flags, Int, IntPredicate, Opcode, Term, Typed};
 
 /// Up to this width, multipliers are small enough for the solver to take bit by bit.
 const NARROW: u32 = 8;
+/// A condition with more terms than this is not copied for each value of a factor or an amount.
+const MAX_SPLIT_TERMS: usize = 1000;
 
 pub(crate) fn multiplies(node: &Node) -> bool {
     matches!(node, Node::Apply { opcode, .. } if *opcode == Opcode::Mul || opcode.is_division())
@@ -52,10 +54,15 @@ impl Program {
         condition: Term,
         solver: &Solver,
     ) -> Result<bool, SolverError> {
-        let budget = &mut (32 * solver.limit.work());
-        let mut cases = self.by_factor(condition, budget).unwrap_or(vec![condition]);
-        cases =
-            cases.into_iter().flat_map(|case| self.by_amount(case).unwrap_or(vec![case])).collect();
+        let budget = &mut (16 * solver.limit.work());
+        let mut cases = vec![condition];
+        if self.cone(&cases).len() <= MAX_SPLIT_TERMS {
+            cases = self.by_factor(condition, budget).unwrap_or(cases);
+            cases = cases
+                .into_iter()
+                .flat_map(|case| self.by_amount(case).unwrap_or(vec![case]))
+                .collect();
+        }
         if cases.len() > 1 {
             cases = cases.into_iter().map(|case| self.undecided_part(case, budget)).collect();
             cases.retain(|&case| case != FALSE);

@@ -9,6 +9,8 @@ use gpu_opt_semantics::{Opcode, Scalar, Term, TermKind};
 
 /// Diagram operations recurse as deep as there are variables.
 const MAX_INPUTS: usize = 24;
+/// For one case.
+const MAX_OPERATIONS: usize = 400_000;
 /// Bits are placed up to this far from where their input starts.
 const MAX_OFFSET: i32 = 1024;
 
@@ -143,7 +145,12 @@ impl Circuit {
         nodes.reverse();
 
         let alignment = Alignment::of(&nodes, steps);
-        self.diagrams.clear();
+        let is_wide_product = |&(slot, node): &(usize, Node)| {
+            matches!(node, Node::Apply { opcode: Opcode::Mul, .. }) && steps[slot].ty.width() > 16
+        };
+        // The diagram of a wide product is small or hopeless, and hopeless ones come in dozens.
+        self.diagrams
+            .clear(MAX_OPERATIONS / if nodes.iter().any(is_wide_product) { 10 } else { 1 });
         self.products.clear();
         self.words.resize(steps.len(), Word::default());
         let (mut inputs, mut possible) = (0, ONE);

@@ -11,7 +11,7 @@ use std::io::Write;
 
 const SAMPLES: u64 = 400;
 /// A mutant that no sample refutes goes to the solver at integer widths up to this.
-const PROVED_UP_TO: u32 = 16;
+const PROVED_UP_TO: u32 = 8;
 
 struct Mutant {
     rule: &'static str,

@@ -167,7 +167,7 @@ impl Statement {
                 let verdict = match is_excused && !all_widths {
                     true => claim
                         .sample(0, 10 * SAMPLES)
-                        .map_or_else(Verdict::Refuted, |_| Verdict::Undecided("")),
+                        .map_or_else(Verdict::Refuted, |_| Verdict::Undecided("listed")),
                     false => claim.prove(solver)?,
                 };
                 report.record(ty, matches!(verdict, Verdict::Proved));

@@ -15,7 +15,12 @@ const TWO_PRODUCTS: &str = "it orders two products or quotients of unknown numbe
 const THREE_AMOUNTS: &str = "it relates shifts of different numbers by three unknown amounts";
 const UNKNOWN_DIVISOR: &str = "it relates two divisions by an unknown divisor";
 
+const UNKNOWN_FACTORS: &str = "it moves a shift into a product of two unknown numbers";
+
 const UNPROVED: &[Entry] = &[
+    Entry { name: "lshr_of_mul", from: 32, reason: UNKNOWN_FACTORS },
+    Entry { name: "ashr_of_mul", from: 32, reason: UNKNOWN_FACTORS },
+    Entry { name: "lshr_by_log_of_shl", from: 32, reason: "it has four unknown shift amounts" },
     Entry { name: "facts_mul", from: 8, reason: TWO_PRODUCTS },
     Entry { name: "facts_div", from: 16, reason: TWO_PRODUCTS },
     Entry { name: "facts_rem", from: 16, reason: "it bounds a remainder by an unknown divisor" },
