@@ -5,7 +5,7 @@ gpu_opt_rules::rules! {
     trunc_of_op: {
         for op in [+, -, *, &, |, ^], for ext in [zext, sext],
         trunc(once(ext(x)) op once(ext(y))) => x op y;
-        trunc(once(zext(x)) + once(zext(y))) if prefer(N > W) => trunc(x + y);
+        trunc(once(zext(x)) + once(zext(y))) if N > W => trunc(x + y);
         for op in [+, *, &, |, ^], trunc(once(x op C)) => trunc(x) op trunc(C);
         trunc(once(C - x)) => trunc(C) - trunc(x);
         for op in [+, -, *, &, |, ^], for ext in [zext, sext], trunc(once(ext(x) op y)) => x op trunc(y);
