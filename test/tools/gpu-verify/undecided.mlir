@@ -53,6 +53,12 @@ llvm.func @undef() -> i32 {
   llvm.return %r : i32
 }
 
+// CHECK-NEXT: @wave_size: undecided: the wave size depends on the chip
+func.func @wave_size() -> index {
+  %r = gpu.subgroup_size : index
+  return %r : index
+}
+
 // CHECK-NEXT: @retyped: undecided: the two functions have different argument types
 func.func @retyped(%x: i32) { // after: func.func @retyped(%x: i64) {
   return

@@ -2,7 +2,7 @@
 //!
 //! The optimizer's analysis is under test here, so none of this leans on it.
 
-use super::{Lanes, Lowered, Lowering, Number};
+use super::{Lanes, Lowered, Lowering, Number, Unsupported};
 use gpu_opt_mlir::Op;
 use gpu_opt_semantics::{Scalar, Term, Typed};
 
@@ -14,6 +14,8 @@ struct Level {
     /// The attributes by which a function states the size along each axis.
     stated_by: &'static [&'static str],
 }
+
+const WAVE_SIZE: [&str; 2] = ["subgroup_size", "wavefrontsize"];
 
 const LEVELS: [Level; 3] = [
     Level {
@@ -33,12 +35,7 @@ const LEVELS: [Level; 3] = [
         largest: u32::MAX as i128,
         stated_by: &["known_grid_size", "gpu.known_grid_size"],
     },
-    Level {
-        id: ["lane_id", ""],
-        size: ["subgroup_size", "wavefrontsize"],
-        largest: 64,
-        stated_by: &[],
-    },
+    Level { id: ["lane_id", ""], size: WAVE_SIZE, largest: 64, stated_by: &[] },
 ];
 
 const AXES: [&str; 3] = [".x", ".y", ".z"];
@@ -90,6 +87,10 @@ impl<'a> Lowering<'a> {
         let asked = |level: &&Level| level.id[dialect] == name || level.size[dialect] == name;
         let Some(level) = LEVELS.iter().find(asked) else { return Ok(None) };
 
+        // A pass that knows the chip may put in its wave size, which nothing here could confirm.
+        if level.size == WAVE_SIZE && level.size[dialect] == name {
+            return Err(Unsupported("the wave size depends on the chip".into()));
+        }
         let size = self.size(level, axis);
         let mut value = size;
         if level.id[dialect] == name {

@@ -19,13 +19,23 @@ const UNKNOWN_FACTORS: &str = "it moves a shift into a product of two unknown nu
 
 const UNPROVED: &[Entry] = &[
     Entry { name: "lshr_of_mul", from: 32, reason: UNKNOWN_FACTORS },
-    Entry { name: "ashr_of_mul", from: 32, reason: UNKNOWN_FACTORS },
+    Entry { name: "ashr_of_mul", from: 16, reason: UNKNOWN_FACTORS },
+    Entry {
+        name: "ashr_of_mul_pow2_plus_one",
+        from: 64,
+        reason: "it adds a number to a far-shifted copy of itself",
+    },
+    Entry {
+        name: "expand_i64_to_float",
+        from: 32,
+        reason: "it normalizes and rounds a 64-bit number in two ways",
+    },
     Entry { name: "lshr_by_log_of_shl", from: 32, reason: "it has four unknown shift amounts" },
     Entry { name: "facts_mul", from: 8, reason: TWO_PRODUCTS },
-    Entry { name: "facts_div", from: 16, reason: TWO_PRODUCTS },
-    Entry { name: "facts_rem", from: 16, reason: "it bounds a remainder by an unknown divisor" },
-    Entry { name: "facts_shl", from: 16, reason: THREE_AMOUNTS },
-    Entry { name: "facts_shr", from: 16, reason: THREE_AMOUNTS },
+    Entry { name: "facts_div", from: 8, reason: TWO_PRODUCTS },
+    Entry { name: "facts_rem", from: 8, reason: "it bounds a remainder by an unknown divisor" },
+    Entry { name: "facts_shl", from: 8, reason: THREE_AMOUNTS },
+    Entry { name: "facts_shr", from: 8, reason: THREE_AMOUNTS },
     Entry { name: "expand_signed_magic", from: 32, reason: "its product wraps twice on the way" },
     Entry { name: "expand_rounding", from: 16, reason: UNKNOWN_DIVISOR },
     Entry { name: "expand_correction", from: 16, reason: UNKNOWN_DIVISOR },
