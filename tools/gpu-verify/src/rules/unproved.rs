@@ -31,6 +31,11 @@ const UNPROVED: &[Entry] = &[
         reason: "it normalizes and rounds a 64-bit number in two ways",
     },
     Entry { name: "lshr_by_log_of_shl", from: 32, reason: "it has four unknown shift amounts" },
+    Entry {
+        name: "facts_compare",
+        from: 32,
+        reason: "equality depends on all twelve facts at once",
+    },
     Entry { name: "facts_mul", from: 8, reason: TWO_PRODUCTS },
     Entry { name: "facts_div", from: 8, reason: TWO_PRODUCTS },
     Entry { name: "facts_rem", from: 8, reason: "it bounds a remainder by an unknown divisor" },
