@@ -23,7 +23,8 @@ endif()
 
 configure_file(cmake/llvm-config.in llvm/bin/llvm-config @ONLY
                FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
-string(JOIN " " compiler ${CMAKE_CXX_COMPILER_LAUNCHER} "${CMAKE_CXX_COMPILER}")
+string(JOIN " " compiler ${CMAKE_CXX_COMPILER_LAUNCHER} "${CMAKE_CXX_COMPILER}"
+       ${CMAKE_CXX_COMPILER_ARG1})
 
 # It always runs: Cargo knows what is out of date.
 add_custom_target(gpu-opt-cargo
