@@ -6,7 +6,7 @@ tools=${GPU_OPT_TOOLS:-$CARGO_TARGET_DIR/tools}
 
 DEBIAN_LLVM=(
   libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools libpolly-22-dev lld-22
-  libclang-22-dev libclang-common-22-dev libzstd-dev zlib1g-dev libxml2-dev libz3-dev
+  clang-22 libclang-22-dev libzstd-dev zlib1g-dev libxml2-dev libz3-dev
 )
 CONDA_LLVM=(mlir=22 llvmdev=22 llvm-tools=22 lld=22 libclang=22 clang-22 zlib zstd libxml2-devel)
 

@@ -9,7 +9,7 @@ use std::{error::Error, path::Path};
 
 const ADVICE: [&str; 4] = [
     "gpu-opt needs LLVM and MLIR 22.",
-    "Debian: apt-get install libmlir-22-dev llvm-22-dev libpolly-22-dev libclang-22-dev \
+    "Debian: apt-get install libmlir-22-dev llvm-22-dev libpolly-22-dev clang-22 libclang-22-dev \
      libzstd-dev zlib1g-dev libxml2-dev libz3-dev",
     "conda-forge: mlir=22 llvmdev=22 libclang=22 clang-22 zlib zstd libxml2-devel",
     "Then set MLIR_SYS_220_PREFIX to their prefix, such as /usr/lib/llvm-22.",

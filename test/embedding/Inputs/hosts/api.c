@@ -4,6 +4,7 @@
 
 static const char *DIVISION = "func.func @f(%a: i32, %b: i32) -> i32 {"
                               "  %q = arith.divui %a, %b : i32  return %q : i32 }";
+static const char *THREAD_ID = "func.func @f() -> index { %x = gpu.thread_id x  return %x : index }";
 
 static void print(MlirStringRef message, void *label) {
   fprintf(stderr, "%s: %.*s\n", (const char *)label, (int)message.length, message.data);
@@ -50,7 +51,7 @@ static void pipeline(MlirContext context) {
               .value);
   // CHECK-LABEL: pipeline succeeded
   // CHECK: r600.
-  MlirModule module = parse(context, DIVISION);
+  MlirModule module = parse(context, THREAD_ID);
   show("pipeline", mlirPassManagerRunOnOp(manager, mlirModuleGetOperation(module)).value, module);
   mlirPassManagerDestroy(manager);
 }
@@ -73,9 +74,6 @@ static void refusedPatterns(MlirContext context, const char *pass, const char *o
 }
 
 int main(void) {
-  // CHECK: version {{[0-9]+\.[0-9]+\.[0-9]+}}
-  fprintf(stderr, "version %s\n", gpuOptVersion());
-
   MlirContext context = newContext(true);
   REQUIRE(!mlirContextIsRegisteredOperation(context, text("amdgcn.rcp")));
   gpuOptLoadDialects(context);
@@ -89,7 +87,7 @@ int main(void) {
   patterns("legalize-amdgpu", "gfx942", DIVISION);
   // CHECK-LABEL: legalize-r600 succeeded
   // CHECK: r600.
-  patterns("legalize-r600", "cypress", DIVISION);
+  patterns("legalize-r600", "cypress", THREAD_ID);
   // CHECK-LABEL: gpu-combine succeeded
   // CHECK: arith.andi
   patterns("gpu-combine", "",
@@ -110,4 +108,7 @@ int main(void) {
   // CHECK: refused: optimize-amdgpu offers no patterns
   refusedPatterns(context, "optimize-amdgpu", "chipset", "gfx942");
   mlirContextDestroy(context);
+
+  // CHECK: version {{[0-9]+\.[0-9]+\.[0-9]+}}
+  fprintf(stderr, "version %s\n", gpuOptVersion());
 }
