@@ -19,7 +19,7 @@ usage: ./x run ARGS      build gpu-opt and run it
        ./x build         release products in target/dist/, and an archive of them
        ./x lint          format check and linters only
        ./x lit [PATH]    the lit suite only, or a part of it
-       ./x embedding     the tests that install the products and build hosts on them
+       ./x embedding     slow tests: installs, hosts, and the lit suite through the plugin
        ./x exec COMMAND  run a command, such as cargo, with the toolchain set up
 TEXT
   exit 1
@@ -84,6 +84,7 @@ case $command in
   embedding)
     package
     embedding_suite "$@"
+    (($# > 0)) || lit_suite --param "dist=$dist" test
     ;;
   bench)
     release --bins
@@ -94,8 +95,8 @@ case $command in
     step lint
     step cargo test --workspace --no-fail-fast
     step package
-    step lit_suite --param "dist=$dist" test
-    step embedding_suite
+    step lit_suite test
+    step embedding_suite --filter-out '(c-api|cmake|install|rust|subproject)\.test'
     report_tally
     ;;
 esac
