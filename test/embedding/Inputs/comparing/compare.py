@@ -32,7 +32,7 @@ def through_plugin(arguments: list[str]) -> list[str] | None:
     rest = [argument for argument in arguments if argument not in flags]
     if flags:
         dump = run([PACKAGED, *flags, "--dump-pass-pipeline"])[2].decode()
-        pipeline = re.search(r"^builtin\.module\(.*?\)$", dump, re.MULTILINE | re.DOTALL)
+        pipeline = re.search(r"^builtin\.module\(.*\)$", dump, re.MULTILINE | re.DOTALL)
         if not pipeline:
             return None
         rest.append(f"--pass-pipeline={pipeline[0]}")
