@@ -23,6 +23,11 @@ def run(command: list[str], source: bytes = b"") -> Result:
     return done.returncode, done.stdout, done.stderr
 
 
+def same_log(ours: bytes, theirs: bytes) -> bool:
+    """Threads write log records in any order."""
+    return "RUST_LOG" in os.environ and sorted(ours.splitlines()) == sorted(theirs.splitlines())
+
+
 def through_plugin(arguments: list[str]) -> list[str] | None:
     """A plugin's passes have no flags, so all passes become one pipeline. `None` if gpu-opt refuses
     the command line, since the two tools word that differently."""
@@ -53,7 +58,7 @@ def main(arguments: list[str]) -> int:
     for command in filter(None, [[PACKAGED, *arguments], through_plugin(arguments)]):
         found = run(command, source)
         for part, ours, theirs in zip(("status", "output", "errors"), expected, found, strict=True):
-            if ours != theirs:
+            if ours != theirs and not (part == "errors" and same_log(expected[2], found[2])):
                 print(f"{command}: other {part}\n{ours!r:.3000}\n{theirs!r:.3000}", file=sys.stderr)
                 # `not` would take any exit status for the failure that the test expects.
                 os.abort()
