@@ -131,10 +131,14 @@ impl<'a> Combiner<'a> {
 
     fn first_declared(&mut self, root: &Root) -> Option<Change> {
         let State { graph, dispatch, .. } = &mut *self.state;
-        let position = dispatch
-            .find(graph, &root.operation)
-            .find(|&position| self.fires(self.state.dispatch.get(position), root))?;
-        let Candidate { rule, form, only_sets_flags, .. } = self.state.dispatch.get(position);
+        let (mut positions, outline) =
+            (dispatch.find(graph, &root.operation), graph[root.id].outline);
+        let Candidate { rule, form, only_sets_flags, .. } = loop {
+            let candidate = self.state.dispatch.next(&mut positions, &outline)?;
+            if self.fires(candidate, root) {
+                break candidate;
+            }
+        };
         self.ir.record(rule.name, self.root);
         if let (true, ExprKind::Op { flags, .. }) = (only_sets_flags, form.result.kind) {
             self.ir.set_flags(&root.inst, flags.resolve(&self.state.bindings.flags));

@@ -3,6 +3,7 @@
 use crate::TOPICS;
 use crate::graph::{Graph, Id, Operation};
 use crate::head::{Head, number, operands_overlap, variables_near};
+use crate::outline::Outline;
 use gpu_opt_ir::{Flavor, spellings};
 use gpu_opt_rules::{Expr, ExprKind, Form, Rule};
 use gpu_opt_semantics::Opcode;
@@ -17,6 +18,7 @@ pub struct Candidate {
     pub swaps: u32,
     /// Whether the result is the matched op with other flags.
     pub only_sets_flags: bool,
+    outline: Outline,
     in_arith: bool,
     in_llvm: bool,
 }
@@ -94,10 +96,12 @@ static CANDIDATES: LazyLock<FxHashMap<Opcode, Vec<Candidate>>> = LazyLock::new(|
                     _ => false,
                 })
             });
-            let only_sets_flags = only_sets_flags(form);
+            let (only_sets_flags, outline) =
+                (only_sets_flags(form), Outline::required_by(form.pattern));
             for swaps in 0..1 << count_swaps(form.pattern) {
                 let root = swapped(opcode).filter(|_| can_swap(opcode, operands) && swaps & 1 != 0);
-                let candidate = Candidate { rule, form, swaps, only_sets_flags, in_arith, in_llvm };
+                let candidate =
+                    Candidate { rule, form, swaps, only_sets_flags, outline, in_arith, in_llvm };
                 table.entry(root.unwrap_or(opcode)).or_default().push(candidate);
             }
         }
@@ -109,7 +113,8 @@ static CANDIDATES: LazyLock<FxHashMap<Opcode, Vec<Candidate>>> = LazyLock::new(|
 #[derive(Default)]
 pub struct Dispatch {
     ranges: FxHashMap<u128, std::ops::Range<usize>>,
-    candidates: Vec<&'static Candidate>,
+    /// Each with the outline that it requires.
+    candidates: Vec<(Outline, &'static Candidate)>,
 }
 
 impl Dispatch {
@@ -124,15 +129,22 @@ impl Dispatch {
         let select = || {
             let (start, heads) = (list.len(), root.operands.map(|id| graph[id].head));
             let all = CANDIDATES.get(&root.opcode).into_iter().flatten();
-            list.extend(all.filter(|candidate| fits(candidate, heads, overlap)));
+            let fitting = all.filter(|candidate| fits(candidate, heads, overlap));
+            list.extend(fitting.map(|candidate| (candidate.outline, candidate)));
             start..list.len()
         };
         self.ranges.entry(key).or_insert_with(select).clone()
     }
 
+    /// Takes from `positions` the next candidate that could match an op with this outline.
     #[inline]
-    pub fn get(&self, position: usize) -> &'static Candidate {
-        self.candidates[position]
+    pub fn next(
+        &self,
+        positions: &mut std::ops::Range<usize>,
+        outline: &Outline,
+    ) -> Option<&'static Candidate> {
+        let mut candidates = positions.map(|position| &self.candidates[position]);
+        candidates.find(|(required, _)| outline.contains(required)).map(|found| found.1)
     }
 }
 

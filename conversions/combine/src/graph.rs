@@ -3,7 +3,7 @@
 //! A sweep meets each op after its operands and rewrites only the op that it is at, so a node stays
 //! true until the sweep ends.
 
-use crate::{facts, head::Head};
+use crate::{facts, head::Head, outline::Outline};
 use gpu_opt_ir::{Def, Inst, Ir, Ty};
 use gpu_opt_mlir::{Type, Value};
 use gpu_opt_semantics::{Flags, Opcode, Scalar, Term, facts::Facts, mask};
@@ -19,6 +19,14 @@ const PATTERN_DEPTH: u32 = 6;
 /// A node. Equal splats share one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(u32);
+
+impl Id {
+    /// Nodes are numbered from zero, each after its operands.
+    #[inline]
+    pub fn position(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Operation {
@@ -51,8 +59,10 @@ pub struct Node {
     pub ty: Ty,
     pub kind: Kind,
     pub head: Head,
-    /// Unless the shared analysis must be asked: for `index`, and where it knows of assumptions.
-    facts: Option<Facts>,
+    pub outline: Outline,
+    /// A position in `Graph::facts`, unless the shared analysis must be asked: for `index`, and where
+    /// it knows of assumptions.
+    facts: Option<u32>,
 }
 
 impl Node {
@@ -94,6 +104,8 @@ pub struct Graph {
     nodes: Vec<Node>,
     ids: FxHashMap<Value, Id>,
     splats: FxHashMap<(Type, u128), Id>,
+    /// Apart from the nodes, as many of them share one entry.
+    facts: Vec<Facts>,
     /// Whether nodes carry facts.
     has_facts: bool,
     /// The nodes whose facts may rest on a flag that has since been dropped.
@@ -115,6 +127,7 @@ impl Graph {
         self.nodes.clear();
         self.ids.clear();
         self.splats.clear();
+        self.facts.clear();
     }
 
     /// The node of an op that the sweep has reached. `None` if the op is not lane by lane.
@@ -128,10 +141,12 @@ impl Graph {
     }
 
     fn add_to_depth(&mut self, ir: &Ir, inst: &Inst, depth: u32) -> Option<Id> {
-        let mut operands = [self.id_to_depth(ir, inst.operands()[0], depth)?; 3];
-        for (slot, &operand) in operands.iter_mut().zip(inst.operands()).skip(1) {
-            *slot = self.id_to_depth(ir, operand, depth)?;
-        }
+        let first = self.id_to_depth(ir, inst.operands()[0], depth)?;
+        let mut operand = |position| match inst.operands().get(position) {
+            Some(&operand) => self.id_to_depth(ir, operand, depth),
+            None => Some(first),
+        };
+        let operands = [first, operand(1)?, operand(2)?];
         // One condition may select between two vectors.
         if operands.iter().any(|&operand| self[operand].ty.is_vector != inst.ty.is_vector) {
             return None;
@@ -145,11 +160,16 @@ impl Graph {
         ))
     }
 
-    #[inline]
+    #[inline(always)]
     fn id_to_depth(&mut self, ir: &Ir, value: Value, depth: u32) -> Option<Id> {
+        // Most ops use the one before them.
+        if self.nodes.last().is_some_and(|node| node.value == value) {
+            return Some(Id(self.nodes.len() as u32 - 1));
+        }
         self.ids.get(&value).copied().or_else(|| self.decode(ir, value, depth))
     }
 
+    #[inline(never)]
     fn decode(&mut self, ir: &Ir, value: Value, depth: u32) -> Option<Id> {
         let ty = ir.ty(value)?;
         let kind = match ir.def(value) {
@@ -175,46 +195,66 @@ impl Graph {
         Some(self.push(ir, value, ty, kind))
     }
 
+    #[inline(always)]
     fn push(&mut self, ir: &Ir, value: Value, ty: Ty, kind: Kind) -> Id {
-        let (id, facts) =
-            (Id(self.nodes.len() as u32), self.derive_facts(ir, value, ty.scalar, &kind));
-        let head = Head::of(self, &kind, ty.scalar, facts.as_ref().is_none_or(says_something));
-        self.nodes.push(Node { value, ty, kind, head, facts });
+        let id = Id(self.nodes.len() as u32);
+        let (facts, has_facts) = match self.unknown_operand(&kind) {
+            Some(operand) => (self[operand].facts, false),
+            None => self.derive_facts(ir, value, ty.scalar, &kind),
+        };
+        let head = Head::of(self, &kind, ty.scalar, has_facts);
+        let outline = match &kind {
+            Kind::Operation(operation) => Outline::of(self, operation),
+            _ => Outline::default(),
+        };
+        self.nodes.push(Node { value, ty, kind, head, outline, facts });
         self.ids.insert(value, id);
         id
     }
 
-    /// What the shared analysis would find, without its look-ups.
+    /// An operand of which nothing is known, if that leaves nothing known of the result.
     #[inline(always)]
-    fn derive_facts(&self, ir: &Ir, value: Value, ty: Scalar, kind: &Kind) -> Option<Facts> {
-        let Scalar::Int(width) = ty else { return None };
-        match kind {
-            Kind::Splat(bits) => Some(Facts::exactly(width.into(), *bits)),
-            _ if !self.has_facts => None,
+    fn unknown_operand(&self, kind: &Kind) -> Option<Id> {
+        let &Kind::Operation(Operation { opcode, flags, operands: [a, b, _], .. }) = kind else {
+            return None;
+        };
+        let scrambles = matches!(opcode, Opcode::Add | Opcode::Sub | Opcode::Xor);
+        (self.has_facts && scrambles && flags.is_empty()).then_some(())?;
+        [a, b].into_iter().find(|&id| !self[id].head.has_facts())
+    }
+
+    /// Stores what the shared analysis would find, without its look-ups. Gives the position, and
+    /// whether something may be known.
+    fn derive_facts(
+        &mut self,
+        ir: &Ir,
+        value: Value,
+        ty: Scalar,
+        kind: &Kind,
+    ) -> (Option<u32>, bool) {
+        let Scalar::Int(width) = ty else { return (None, true) };
+        let facts = match *kind {
+            Kind::Splat(bits) => Facts::exactly(width.into(), bits),
+            _ if !self.has_facts => return (None, true),
             Kind::Operation(Operation { opcode, flags, operands: [a, b, c], .. }) => {
-                let is_scrambling =
-                    matches!(opcode, Opcode::Add | Opcode::Sub | Opcode::Xor) && flags.is_empty();
-                if is_scrambling
-                    && !(self[*a].head.has_facts() && self[*b].head.has_facts())
-                    && width > 1
-                {
-                    return Some(Facts::unknown(width.into()));
-                }
-                Some(match (self.facts(*a), self.facts(*b), self.facts(*c)) {
+                match (self.facts(a), self.facts(b), self.facts(c)) {
                     (Some(a), Some(b), Some(c)) => {
-                        facts::of_op(*opcode, *flags, width.into(), [a, b, c])
+                        facts::of_op(opcode, flags, width.into(), [a, b, c])
                     }
                     _ => ir.facts(value),
-                })
+                }
             }
-            _ => Some(ir.facts(value)),
-        }
+            _ => ir.facts(value),
+        };
+        self.facts.push(facts);
+        (Some(self.facts.len() as u32 - 1), says_something(&facts))
     }
 
     /// `None` if the shared analysis must be asked.
     #[inline]
     pub fn facts(&self, id: Id) -> Option<&Facts> {
-        self[id].facts.as_ref().filter(|_| !self.outdated.contains(&id.0))
+        let position = self[id].facts.filter(|_| !self.outdated.contains(&id.0))?;
+        Some(&self.facts[position as usize])
     }
 
     /// Whether its tables are quick to clear.

@@ -3,6 +3,7 @@
 //! A form is proved for one lane and one width. So it is checked once for each lane in which its
 //! constants differ and for each width that `index` may have, and must pass in every such case.
 
+use crate::amounts::bits_of;
 use crate::combiner::Combiner;
 use crate::facts;
 use crate::graph::{Id, lane_count};
@@ -11,7 +12,7 @@ use crate::matching::SLOTS;
 use gpu_opt_ir::Inst;
 use gpu_opt_rules::{Expr, ExprKind, Form, Guard, Hint, Instance, VariableKind, resizing};
 use gpu_opt_semantics::facts::Facts;
-use gpu_opt_semantics::{Flags, FloatPredicate, Machine, Opcode, Scalar, Term, mask};
+use gpu_opt_semantics::{Flags, FloatPredicate, Opcode, Scalar, Term, mask};
 use smallvec::SmallVec;
 
 /// How many additions and subtractions to look through for terms that cancel.
@@ -60,9 +61,10 @@ impl Combiner<'_> {
         if cases.len() < self.state.case_count {
             cases.resize_with(self.state.case_count, Case::default);
         }
-        let all = widths.iter().flat_map(|&width| (0..lanes).map(move |lane| (lane, width)));
-        let hold = cases.iter_mut().zip(all).all(|(case, place)| {
-            (case.lane, case.index_width) = place;
+        let (mut lane, mut widths) = (0, widths);
+        let hold = cases[..self.state.case_count].iter_mut().all(|case| {
+            (case.lane, case.index_width) = (lane, widths[0]);
+            (lane, widths) = if lane + 1 == lanes { (0, &widths[1..]) } else { (lane + 1, widths) };
             self.read_constants(form, case)
                 && form.guards.iter().all(|guard| self.holds(guard, case, root))
         });
@@ -87,14 +89,21 @@ impl Combiner<'_> {
     /// The value of a constant expression.
     #[inline]
     pub fn evaluate(&self, expr: &Expr, case: &Case) -> Term {
+        let ty = expr.ty.resolve(&case.types);
+        self.bits(expr, case).map_or(Term::poison(ty), |bits| Term::known(ty, bits))
+    }
+
+    /// `None` for poison.
+    #[inline]
+    fn bits(&self, expr: &Expr, case: &Case) -> Option<u128> {
         let flags = &self.state.bindings.flags;
-        Instance { types: &case.types, variables: &case.constants, flags }
-            .evaluate(&Machine::default(), expr)
+        bits_of(&Instance { types: &case.types, variables: &case.constants, flags }, expr)
     }
 
     fn read_constants(&self, form: &Form, case: &mut Case) -> bool {
         let bindings = &self.state.bindings;
-        case.types = bindings.types.map(|ty| ty.at(case.index_width));
+        case.types = bindings.types;
+        case.types.iter_mut().for_each(|ty| *ty = ty.at(case.index_width));
         for (number, variable) in form.variables.iter().enumerate() {
             if variable.kind == VariableKind::Value || !bindings.is_bound(number) {
                 continue;
@@ -124,7 +133,7 @@ impl Combiner<'_> {
         let node = |expr| bindings.node(expr).map(|id| &graph[id]);
         match *guard {
             Guard::Holds(truth) | Guard::Hint(Hint::Prefer(truth)) => {
-                self.evaluate(truth, case).bits() == Some(1)
+                self.bits(truth, case) == Some(1)
             }
             Guard::Known(claim) => self.is_known(claim, case),
             Guard::NotNan(value) => {
@@ -171,7 +180,7 @@ impl Combiner<'_> {
     fn facts_of(&self, expr: &Expr, case: &Case) -> Option<Facts> {
         let ty = expr.ty.resolve(&case.types);
         if expr.is_constant {
-            return Some(Facts::exactly(ty.width(), self.evaluate(expr, case).bits()?));
+            return Some(Facts::exactly(ty.width(), self.bits(expr, case)?));
         }
         let (opcode, flags) = match expr.kind {
             ExprKind::Op { opcode, flags, .. } => (opcode, flags),

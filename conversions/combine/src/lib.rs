@@ -3,6 +3,7 @@
 //! `rules` declares most of them, and `procedures` has those that need code. `combiner` offers an op
 //! to both kinds; `driver` does so for a whole function, and a host's own driver can in its place.
 
+mod amounts;
 mod combiner;
 mod dispatch;
 mod dominance;
@@ -13,6 +14,7 @@ mod guards;
 mod head;
 mod matching;
 mod options;
+mod outline;
 mod procedures;
 mod profit;
 mod results;

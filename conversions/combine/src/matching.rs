@@ -1,7 +1,7 @@
 //! Matches the shape of a pattern against the graph.
 
 use crate::dispatch::{Candidate, can_swap, swapped};
-use crate::graph::{Graph, Id, Kind};
+use crate::graph::{Graph, Id, Kind, Node};
 use gpu_opt_rules::{Expr, ExprKind, Form, Ty, TypeClass};
 use gpu_opt_semantics::{Flags, Scalar, mask};
 
@@ -67,9 +67,11 @@ impl Bindings {
     #[inline(always)]
     fn bind_operand(&mut self, graph: &Graph, form: &Form, pattern: &'static Expr, id: Id) -> bool {
         match pattern.kind {
-            ExprKind::Variable(number) if !pattern.is_constant => {
-                self.bind_variable(number, id)
-                    && self.bind_type(form, pattern.ty, graph[id].ty.scalar)
+            ExprKind::Variable(number) => {
+                let node = &graph[id];
+                (!pattern.is_constant || self.admit_constant(node))
+                    && self.bind_variable(number, id)
+                    && self.bind_type(form, pattern.ty, node.ty.scalar)
             }
             _ => self.bind_node(graph, form, pattern, id),
         }
@@ -77,11 +79,8 @@ impl Bindings {
 
     fn bind_node(&mut self, graph: &Graph, form: &Form, pattern: &'static Expr, id: Id) -> bool {
         let node = &graph[id];
-        if pattern.is_constant {
-            if !node.is_constant() {
-                return false;
-            }
-            self.lanes = self.lanes.max(node.lane_count());
+        if pattern.is_constant && !self.admit_constant(node) {
+            return false;
         }
         let matches = match (pattern.kind, &node.kind) {
             (ExprKind::Variable(number), _) => self.bind_variable(number, id),
@@ -110,14 +109,19 @@ impl Bindings {
                 }
                 wanted == Some(found.opcode)
                     && found.flags.contains(flags.fixed)
-                    && operands
-                        .iter()
-                        .zip(ids)
-                        .all(|(operand, id)| self.bind_operand(graph, form, operand, id))
+                    && self.bind_operand(graph, form, &operands[0], ids[0])
+                    && (operands.len() < 2 || self.bind_operand(graph, form, &operands[1], ids[1]))
+                    && (operands.len() < 3 || self.bind_operand(graph, form, &operands[2], ids[2]))
             }
             _ => false,
         };
         matches && self.bind_type(form, pattern.ty, node.ty.scalar)
+    }
+
+    #[inline(always)]
+    fn admit_constant(&mut self, node: &Node) -> bool {
+        self.lanes = self.lanes.max(node.lane_count());
+        node.is_constant()
     }
 
     #[inline]
@@ -130,7 +134,7 @@ impl Bindings {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn bind_type(&mut self, form: &Form, ty: Ty, scalar: Scalar) -> bool {
         match ty {
             Ty::Variable(number) if self.bound_types >> number & 1 == 0 => {

@@ -59,8 +59,10 @@ impl<'a> Combiner<'a> {
         let bindings = &self.state.bindings;
         let ty = expr.ty.resolve(&bindings.types);
         if expr.is_constant {
-            let cases = &self.cases()[..bindings.lanes];
-            return constant(builder, ty, cases.iter().map(|case| self.evaluate(expr, case)));
+            return match &self.cases()[..bindings.lanes] {
+                [case] if ty != Scalar::Index => self.evaluate(expr, case),
+                cases => constant(builder, ty, cases.iter().map(|case| self.evaluate(expr, case))),
+            };
         }
         match expr.kind {
             ExprKind::Op { opcode, flags, operands } => {

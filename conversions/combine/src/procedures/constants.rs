@@ -54,6 +54,10 @@ pub const KNOWN_VALUE: Procedure<Op> = Procedure {
 #[inline]
 fn fold_constants(combiner: &mut Combiner, Root { inst, operation, .. }: &Root) -> Option<Change> {
     let graph = &combiner.state.graph;
+    // Slots past the operands repeat the first, so this sees each and no other.
+    let [a, b, c] = operation.operands;
+    (graph[a].is_constant() || [a, b, c].iter().any(|&id| matches!(graph[id].kind, Kind::Poison)))
+        .then_some(())?;
     let nodes = || operation.operands().iter().map(|&operand| &graph[operand]);
     if let Some(poison) = nodes().position(|node| matches!(node.kind, Kind::Poison)) {
         let builder = combiner.builder(inst);
@@ -100,6 +104,7 @@ fn unsettled_lanes(ir: &Ir, mut value: Value, ty: Ty) -> Option<Vec<Term>> {
     let insertion =
         |value: Value| value.defining_op().filter(|op| ty.is_vector && op.is("llvm.insertelement"));
     let zero = || vec![Term::known(ty.scalar, 0)];
+    value.defining_op()?;
     if is_undef(value) {
         return Some(zero());
     }
@@ -126,8 +131,8 @@ fn constant_to_right(
     combiner: &mut Combiner,
     Root { inst, operation, .. }: &Root,
 ) -> Option<Change> {
-    let [left, right, _] = operation.operands.map(|id| combiner.state.graph[id].is_constant());
-    let opcode = swapped(inst.opcode).filter(|_| left && !right)?;
+    let is_constant = |side: usize| combiner.state.graph[operation.operands[side]].is_constant();
+    let opcode = (is_constant(0) && !is_constant(1)).then(|| swapped(inst.opcode))??;
     let builder = combiner.builder(inst);
     let mut operands = combiner.terms(&builder, operation);
     operands.swap(0, 1);

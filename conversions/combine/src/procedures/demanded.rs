@@ -35,6 +35,12 @@ fn demanded_bits(combiner: &mut Combiner, root: &Root) -> Option<Change> {
     replaced_by(&builder, term)
 }
 
+/// The bits of a value that are known to be clear, and to be set.
+struct Known {
+    zeros: u128,
+    ones: u128,
+}
+
 struct Demand<'a, 'c> {
     combiner: &'c mut Combiner<'a>,
     builder: &'c Builder<'a>,
@@ -43,9 +49,10 @@ struct Demand<'a, 'c> {
 impl Demand<'_, '_> {
     /// Something simpler than `id` with the same `demanded` bits, and poison only if `id` is.
     fn simpler(&mut self, id: Id, demanded: u128, depth: u32) -> Option<Term> {
-        let (ty, facts) = (self.combiner.state.graph[id].ty.scalar, self.combiner.facts(id));
-        if demanded & !(facts.zeros() | facts.ones()) == 0 {
-            return Some(Term::known(ty, facts.ones() & demanded));
+        let ty = self.combiner.state.graph[id].ty.scalar;
+        let Known { zeros, ones } = self.known(id);
+        if demanded & !(zeros | ones) == 0 {
+            return Some(Term::known(ty, ones & demanded));
         }
         let operation = self.operation(id)?;
         if let Some(operand) = self.passed_through(&operation, demanded, ty.width()) {
@@ -63,13 +70,32 @@ impl Demand<'_, '_> {
         demanded: u128,
         depth: u32,
     ) -> Option<Term> {
-        operation.operands().iter().enumerate().find_map(|(position, &operand)| {
+        for (position, &operand) in operation.operands().iter().enumerate() {
             let node = &self.combiner.state.graph[operand];
-            let all = node.operation().map(|_| mask(node.ty.scalar.width()))?;
-            let read = self.bits_read(operation, position, demanded, ty.width())? & all;
-            let simpler = (read != all).then(|| self.simpler(operand, read, depth))??;
-            Some(self.rebuild(operation.opcode, ty, operation, Some((position, simpler))))
-        })
+            let all = mask(node.ty.scalar.width());
+            if node.operation().is_some()
+                && let Some(read) = self.bits_read(operation, position, demanded, ty.width())
+                && read & all != all
+                && let Some(simpler) = self.simpler(operand, read & all, depth)
+            {
+                return Some(self.rebuild(
+                    operation.opcode,
+                    ty,
+                    operation,
+                    Some((position, simpler)),
+                ));
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn known(&self, id: Id) -> Known {
+        if !self.combiner.state.graph[id].head.has_facts() {
+            return Known { zeros: 0, ones: 0 };
+        }
+        let facts = self.combiner.facts(id);
+        Known { zeros: facts.zeros(), ones: facts.ones() }
     }
 
     /// The bits of one operand that the `demanded` bits of the result depend on; `None` for all.
@@ -80,20 +106,20 @@ impl Demand<'_, '_> {
         demanded: u128,
         width: u32,
     ) -> Option<u128> {
-        let other = || self.combiner.facts(operation.operands[1 - position]);
+        let other = || self.known(operation.operands[1 - position]);
         let sign_if = |needed: bool, width: u32| u128::from(needed) << (width - 1);
         Some(match (operation.opcode, position) {
-            (And, _) => demanded & !other().zeros(),
-            (Or, _) => demanded & !other().ones(),
+            (And, _) => demanded & !other().zeros,
+            (Or, _) => demanded & !other().ones,
             (Xor | Trunc | ZExt, _) | (Select, 1 | 2) => demanded,
             (Add | Sub, _) => up_to_highest(demanded),
-            (Mul, _) => up_to_highest(demanded).unbounded_shr(other().trailing_zeros()),
+            (Mul, _) => up_to_highest(demanded).unbounded_shr(other().zeros.trailing_ones()),
             (SExt, _) => {
                 let narrow = self.source_width(operation);
                 demanded | sign_if(demanded >> narrow != 0, narrow)
             }
             (Shl | LShr | AShr, 0) => {
-                let amount = other();
+                let amount = self.combiner.facts(operation.operands[1]);
                 let least = (amount.umin() < width.into()).then_some(amount.umin() as u32)?;
                 let is_fixed = amount.constant().is_some();
                 match operation.opcode {
@@ -118,14 +144,14 @@ impl Demand<'_, '_> {
             return (demanded & payload == 0).then_some(left);
         }
         matches!(operation.opcode, And | Or | Xor | Add | Sub).then_some(())?;
-        let facts = [left, right].map(|operand| self.combiner.facts(operand));
+        let facts = [self.known(left), self.known(right)];
         let is_neutral = |other: usize| {
             let (kept, other) = (&facts[1 - other], &facts[other]);
             0 == match operation.opcode {
-                And => demanded & !(other.ones() | kept.zeros()),
-                Or => demanded & !(other.zeros() | kept.ones()),
-                Xor => demanded & !other.zeros(),
-                _ => up_to_highest(demanded) & !other.zeros(),
+                And => demanded & !(other.ones | kept.zeros),
+                Or => demanded & !(other.zeros | kept.ones),
+                Xor => demanded & !other.zeros,
+                _ => up_to_highest(demanded) & !other.zeros,
             }
         };
         is_neutral(1)
@@ -185,6 +211,7 @@ impl Demand<'_, '_> {
         self.combiner.state.graph[cast.operands[0]].ty.scalar.width()
     }
 
+    #[cold]
     fn rebuild(
         &self,
         opcode: Opcode,

@@ -2,7 +2,7 @@
 
 use super::{Procedure, Root};
 use crate::combiner::{Change, Combiner};
-use crate::graph::{Graph, Id};
+use crate::graph::{Graph, Id, Operation};
 use gpu_opt_mlir::{Block, Op, Type};
 use gpu_opt_semantics::Opcode;
 use rustc_hash::FxHashMap;
@@ -24,16 +24,29 @@ struct Scope {
 /// What makes two ops equal, but for their flags.
 type Key = (Opcode, Type, [Id; 3]);
 
+/// An op, with the position and block of its scope.
+type Entry = (Id, usize, Block);
+
+/// Holds the latest op of each kind.
 #[derive(Default)]
 pub struct Numbering {
-    /// The latest op of each kind, with the position and block of its scope.
-    ops: FxHashMap<Key, (Id, usize, Block)>,
+    /// For each node, the first kind of op that has it as its latest operand. Most kinds are here,
+    /// and are never hashed.
+    firsts: Vec<Option<Entry>>,
+    others: FxHashMap<Key, Entry>,
     scopes: Vec<Scope>,
+}
+
+fn key(graph: &Graph, id: Id) -> Option<Key> {
+    let Operation { opcode, operands: operands @ [a, b, _], .. } = graph[id].operation()?;
+    let operands = if opcode.is_commutative() { [a.min(b), a.max(b), a.min(b)] } else { operands };
+    Some((opcode, graph[id].ty.handle, operands))
 }
 
 impl Numbering {
     pub fn clear(&mut self) {
-        self.ops.clear();
+        self.firsts.clear();
+        self.others.clear();
         self.scopes.clear();
     }
 
@@ -60,16 +73,21 @@ impl Numbering {
     /// Records an op of the current block, unless an equal one is available, which it gives.
     #[inline]
     pub fn add(&mut self, graph: &Graph, id: Id) -> Option<Id> {
-        let (current, mut operation) = (self.scopes.last()?, graph[id].operation()?);
-        if operation.opcode.is_commutative() {
-            let [a, b, _] = operation.operands;
-            operation.operands = [a.min(b), a.max(b), a.min(b)];
-        }
+        let (current, [a, b, c]) = (self.scopes.last()?, graph[id].operation()?.operands);
         let own = (id, self.scopes.len() - 1, current.block);
-        let entry = self
-            .ops
-            .entry((operation.opcode, graph[id].ty.handle, operation.operands))
-            .or_insert(own);
+        if self.firsts.len() < id.position() {
+            self.firsts.resize(id.position().next_multiple_of(64), None);
+        }
+        let slot = &mut self.firsts[a.max(b).max(c).position()];
+        let Some(first) = slot else {
+            *slot = Some(own);
+            return None;
+        };
+        let kind = key(graph, id)?;
+        let entry = match key(graph, first.0) == Some(kind) {
+            true => first,
+            false => self.others.entry(kind).or_insert(own),
+        };
         let (earlier, depth, block) = *entry;
         // An op that has lost its users is erased.
         let is_available = graph[earlier].value != graph[id].value
