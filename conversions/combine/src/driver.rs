@@ -6,8 +6,8 @@
 //! or an assumption carried better facts backwards.
 
 use crate::combiner::{Change, Combiner};
-use crate::dominance::DominatorOrder;
-use gpu_opt_mlir::{Block, Op, Trait};
+use gpu_opt_ir::{DominatorTree, is_boundary};
+use gpu_opt_mlir::{Block, Op};
 use rustc_hash::FxHashSet;
 
 /// With the next limit, this keeps the time linear whatever the rules do.
@@ -102,17 +102,17 @@ impl Driver<'_, '_> {
 
     fn enter_regions(&mut self, op: Op, tasks: &mut Vec<Task>) {
         let numbering = &self.combiner.state.numbering;
-        let is_closed = op.has(Trait::IsolatedFromAbove) || op.is("gpu.launch");
+        let is_closed = is_boundary(op);
         let (open, home) =
             (numbering.depth(), numbering.home().filter(|_| !is_closed).unwrap_or(op));
         for region in op.regions().rev().filter(|region| !region.may_be_graph()) {
-            let order = DominatorOrder::of(region);
-            if order.has_loop {
+            let tree = DominatorTree::of(region);
+            if tree.has_cycle() {
                 self.has_loop = true;
                 self.combiner.state.graph.expect_loop();
             }
             let enter = |(block, depth)| Task::Enter { block, depth: open + depth, home };
-            tasks.extend(order.blocks.into_iter().rev().map(enter));
+            tasks.extend(tree.pre_order().into_iter().rev().map(enter));
         }
     }
 

@@ -6,7 +6,6 @@
 mod amounts;
 mod combiner;
 mod dispatch;
-mod dominance;
 mod driver;
 mod facts;
 mod graph;

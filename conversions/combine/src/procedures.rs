@@ -68,7 +68,7 @@ pub const ON_OTHER_OPS: &[Procedure<Op>] = &[
 ];
 
 /// The ops without an opcode that a host's driver should offer.
-pub const OTHER_ROOTS: [&str; 1] = [address::GEP];
+pub const OTHER_ROOTS: [&str; 1] = [gpu_opt_ir::gep::NAME];
 
 /// Every rule in plain Rust.
 pub fn procedures() -> impl Iterator<Item = Description> {

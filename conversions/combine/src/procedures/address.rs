@@ -9,8 +9,6 @@ use gpu_opt_ir::{Builder, Ir, Mixed, layout::Abi};
 use gpu_opt_mlir::{Op, Type, TypeKind, Value};
 use gpu_opt_semantics::{Domain, Flags, Opcode, Scalar, Term, sign_extend};
 
-pub const GEP: &str = gep::NAME;
-
 pub const OFFSET_FROM_INDEX: Procedure<Op> = Procedure {
     name: "offset_from_index",
     doc: "For an access, `b + (i + C)` becomes `(b + i) + C`. To leave a sign extension the sum must \

@@ -1,14 +1,12 @@
 //! The facts of one value, from those of its inputs.
 
 use super::{Inputs, dispatch};
+use crate::affine::{self, MOD, Node};
 use crate::{Def, attribute_values, spelling::words, tables::NameKind};
-use gpu_opt_mlir::{AffineExpr, AffineKind, AffineMap, Attribute, Op, Trait, Value};
+use gpu_opt_mlir::{AffineKind, Attribute, Op, Trait, Value};
 use gpu_opt_semantics::facts::{Facts, FactsDomain};
 use gpu_opt_semantics::{Flags, IntPredicate, OpDef, Opcode, mask, sign_extend};
 use smallvec::SmallVec;
-
-/// Affine expressions nested deeper than this are unknown.
-const AFFINE_DEPTH: u32 = 32;
 
 pub(super) fn facts_of(inputs: &mut Inputs, value: Value) -> Facts {
     let (ir, width) = (inputs.ir, inputs.width(value));
@@ -92,34 +90,24 @@ fn of_result(inputs: &mut Inputs, op: Op, value: Value, width: u32) -> Option<Fa
 fn of_affine_op(inputs: &mut Inputs, op: Op, combine: Opcode) -> Option<Facts> {
     let (map, width) = (op.attribute("map")?.as_affine_map()?, inputs.index_width());
     let operands: Vec<_> = op.operands().map(|operand| inputs.facts(operand)).collect();
-    let results = map.results().map(|expr| of_affine(map, expr, &operands, width, AFFINE_DEPTH));
-    results.reduce(|a, b| Facts::of_op(combine, Flags::NONE, width, &[a, b]))
+    let of_node = |node| {
+        Some(match node {
+            Node::Constant(number) => Facts::exactly(width, number as u128),
+            Node::Operand(position) => operands[position],
+            Node::Binary(opcode, left, right) => of_affine_node(opcode, left, right, width),
+        })
+    };
+    let results = map.results().map(|expr| affine::evaluate(map, expr, of_node));
+    results.reduce(|a, b| Some(Facts::of_op(combine, Flags::NONE, width, &[a?, b?])))?
 }
 
-fn of_affine(
-    map: AffineMap,
-    expr: AffineExpr,
-    operands: &[Facts],
-    width: u32,
-    depth: u32,
-) -> Facts {
-    let (opcode, left, right) = match map.kind(expr) {
-        AffineKind::Constant(number) => return Facts::exactly(width, number as u128),
-        AffineKind::Operand(position) => return operands[position],
-        _ if depth == 0 => return Facts::unknown(width),
-        AffineKind::Add(left, right) => (Opcode::Add, left, right),
-        AffineKind::Mul(left, right) => (Opcode::Mul, left, right),
-        AffineKind::Mod(left, right) => (Opcode::URem, left, right),
-        AffineKind::FloorDiv(left, right) => (Opcode::FloorSDiv, left, right),
-        AffineKind::CeilDiv(left, right) => (Opcode::CeilSDiv, left, right),
-    };
-    let [left, right] = [left, right].map(|side| of_affine(map, side, operands, width, depth - 1));
+fn of_affine_node(opcode: Opcode, left: Facts, right: Facts, width: u32) -> Facts {
     let (opcode, left) = match opcode {
         Opcode::Add | Opcode::Mul => (opcode, left),
         _ if right.smin() <= 0 => return Facts::unknown(width),
         Opcode::FloorSDiv if left.is_non_negative() => (Opcode::UDiv, left),
         // `mod` is below its divisor whatever the sign of the dividend.
-        Opcode::URem if !left.is_non_negative() => (opcode, Facts::unknown(width)),
+        MOD if !left.is_non_negative() => (opcode, Facts::unknown(width)),
         _ => (opcode, left),
     };
     Facts::of_op(opcode, Flags::NONE, width, &[left, right])

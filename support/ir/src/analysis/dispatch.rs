@@ -1,7 +1,7 @@
 //! What the launch of a kernel says about its ids and sizes.
 
 use super::{Inputs, derive::both};
-use crate::Ir;
+use crate::{Ir, axes::axis, axis_of};
 use gpu_opt_mlir::{Attribute, Op};
 use gpu_opt_semantics::{IntPredicate, facts::Facts};
 
@@ -33,7 +33,6 @@ impl Query {
             return Some(found);
         }
         let name = ir.intrinsic(op).unwrap_or(op.name().as_str());
-        let axis = |letter: &str| ["x", "y", "z"].iter().position(|axis| *axis == letter);
         if let Some(name) = name.strip_prefix("gpu.") {
             let query = match name {
                 "block_id" => Self::BlockId,
@@ -44,8 +43,7 @@ impl Query {
                 "subgroup_size" => return Some((Self::WaveSize, 0)),
                 _ => return None,
             };
-            let dimension = op.attribute("dimension")?.to_string();
-            return Some((query, axis(crate::spelling::words(&dimension).last()?)?));
+            return Some((query, axis_of(op)?));
         }
         let name = name.strip_prefix("rocdl.").or(name.strip_prefix("llvm.amdgcn."))?;
         match name.rsplit_once('.') {
