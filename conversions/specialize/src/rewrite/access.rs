@@ -3,7 +3,7 @@
 //! An offset of less than 2^32 bytes lets the GPU add it to a scalar base for free.
 
 use super::divide::Operand;
-use super::memory::{DYNAMIC, View};
+use super::memory::View;
 use super::roles::Role;
 use super::{Mode, Rewriter};
 use crate::symbolic::{Interval, Number};
@@ -163,7 +163,7 @@ impl Rewriter<'_> {
             let attributes = [
                 ("operandSegmentSizes", Attribute::i32_array(self.ir.context(), &[1, 0, 1, 0])),
                 ("static_offsets", list(0)),
-                ("static_sizes", list(DYNAMIC)),
+                ("static_sizes", list(gpu_opt_ir::Mixed::DYNAMIC)),
                 ("static_strides", list(1)),
             ];
             builder.build(

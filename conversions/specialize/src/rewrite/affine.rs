@@ -4,11 +4,9 @@ use super::divide::{Division, Operand, Rounding};
 use super::roles::{Role, divides};
 use super::{Holder, Rewriter};
 use crate::symbolic::{Interval, Number};
-use gpu_opt_mlir::{AffineExpr, AffineKind, AffineMap, Op, Value};
+use gpu_opt_ir::affine::{self, MOD, Node, map_divides};
+use gpu_opt_mlir::{AffineExpr, AffineMap, Op, Value};
 use gpu_opt_semantics::{Opcode, Scalar};
-
-/// Expressions nested deeper than this stay as they are.
-const MAX_DEPTH: u32 = 64;
 
 /// Whether `op` takes only affine dimensions and symbols.
 pub fn is_structure(op: Op) -> bool {
@@ -70,7 +68,7 @@ impl Rewriter<'_> {
     pub(super) fn map_results(&mut self, op: Op, name: &str, first: usize) -> Option<Vec<Operand>> {
         let map = op.attribute(name)?.as_affine_map()?;
         let operands: Vec<_> = op.operands().skip(first).take(map.operand_count()).collect();
-        map.results().map(|expr| self.expression(map, expr, &operands, MAX_DEPTH)).collect()
+        map.results().map(|expr| self.expression(map, expr, &operands)).collect()
     }
 
     fn expression(
@@ -78,25 +76,22 @@ impl Rewriter<'_> {
         map: AffineMap,
         expr: AffineExpr,
         operands: &[Value],
-        depth: u32,
     ) -> Option<Operand> {
-        use AffineKind::*;
-        let kind = map.kind(expr);
-        let sides = match kind {
-            Constant(value) => return Some(self.algebra.constant(value).into()),
-            Operand(position) => return self.operand(operands[position]),
-            Add(a, b) | Mul(a, b) | Mod(a, b) | FloorDiv(a, b) | CeilDiv(a, b) => [a, b],
-        };
-        let depth = depth.checked_sub(1)?;
-        let [a, b] = sides.map(|side| self.expression(map, side, operands, depth));
-        let (a, b) = a.zip(b)?;
-        let number = match kind {
-            Add(..) => self.algebra.add(a.number, b.number)?,
-            Mul(..) => self.multiply(a.number, b.number)?,
-            CeilDiv(..) => return Some(self.divide(affine_division(Rounding::Up), a, b)?[0]),
+        affine::evaluate(map, expr, |node| match node {
+            Node::Constant(value) => Some(self.algebra.constant(value).into()),
+            Node::Operand(position) => self.operand(operands[position]),
+            Node::Binary(opcode, a, b) => self.affine_node(opcode, a, b),
+        })
+    }
+
+    fn affine_node(&mut self, opcode: Opcode, a: Operand, b: Operand) -> Option<Operand> {
+        let number = match opcode {
+            Opcode::Add => self.algebra.add(a.number, b.number)?,
+            Opcode::Mul => self.multiply(a.number, b.number)?,
+            Opcode::CeilSDiv => return Some(self.divide(affine_division(Rounding::Up), a, b)?[0]),
             _ => {
                 let results = self.divide(affine_division(Rounding::Down), a, b)?;
-                return Some(results[usize::from(matches!(kind, Mod(..)))]);
+                return Some(results[usize::from(opcode == MOD)]);
             }
         };
         Some(self.refined(number).into())
@@ -130,9 +125,9 @@ impl Rewriter<'_> {
         let [start, end] =
             [("lowerBoundMap", 0), ("upperBoundMap", lower_count)].map(|(name, first)| {
                 let map = op.attribute(name)?.as_affine_map()?;
-                (!super::roles::holds_division(map)).then_some(())?;
+                (!map_divides(map)).then_some(())?;
                 let operands: Vec<_> = op.operands().skip(first).collect();
-                let bound = self.expression(map, map.results().next()?, &operands, MAX_DEPTH)?;
+                let bound = self.expression(map, map.results().next()?, &operands)?;
                 self.within(bound.number, Interval::I32, Role::Index)
             });
         let (start, end, counter) = (start?, end?, op.body()?.argument(0));

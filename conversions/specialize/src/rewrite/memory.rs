@@ -4,13 +4,11 @@ use super::divide::Operand;
 
 use super::{Mode, Rewriter};
 use crate::symbolic::{Input, Interval, Invariant, Number};
+use gpu_opt_ir::Mixed;
 use gpu_opt_mlir::{Attribute, Op, Value};
 
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
-
-/// How MLIR marks a dynamic entry in a list of sizes.
-pub const DYNAMIC: i64 = i64::MIN;
 
 /// Where the elements of a memref are, within a kernel argument.
 #[derive(Clone)]
@@ -97,10 +95,10 @@ impl Rewriter<'_> {
         dynamic: &mut impl Iterator<Item = Value>,
     ) -> Option<Vec<Operand>> {
         let entry = |entry| match entry {
-            DYNAMIC => self.operand(dynamic.next()?),
-            known => Some(self.algebra.constant(known).into()),
+            Mixed::Varying(value) => self.operand(value),
+            Mixed::Constant(known) => Some(self.algebra.constant(known).into()),
         };
-        list.as_integers()?.into_iter().map(entry).collect()
+        Mixed::list(list, dynamic)?.into_iter().map(entry).collect()
     }
 
     pub(super) fn lift_memory(&mut self, op: Op) -> Option<()> {

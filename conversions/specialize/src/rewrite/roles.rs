@@ -1,8 +1,8 @@
 //! What each integer is for. Only index arithmetic may put conditions on the launch: a check on a
 //! random seed would fail every time.
 
-use gpu_opt_ir::{Def, Inst, Ir};
-use gpu_opt_mlir::{AffineKind, AffineMap, Op, TypeKind, Value};
+use gpu_opt_ir::{Def, Inst, Ir, affine::map_divides};
+use gpu_opt_mlir::{Op, TypeKind, Value};
 use gpu_opt_semantics::{Flags, Opcode, Scalar, sign_extend};
 use rustc_hash::FxHashMap;
 
@@ -63,22 +63,10 @@ pub fn divides(ir: &Ir, op: Op) -> bool {
         Def::Inst(inst) => inst.opcode.is_division(),
         _ if op.name().dialect() == "affine" => {
             let map = op.attribute("map").and_then(|map| map.as_affine_map());
-            op.is("affine.delinearize_index") || map.is_some_and(holds_division)
+            op.is("affine.delinearize_index") || map.is_some_and(map_divides)
         }
         _ => false,
     }
-}
-
-pub fn holds_division(map: AffineMap) -> bool {
-    let mut pending: Vec<_> = map.results().collect();
-    while let Some(expr) = pending.pop() {
-        match map.kind(expr) {
-            AffineKind::Constant(_) | AffineKind::Operand(_) => {}
-            AffineKind::Add(a, b) | AffineKind::Mul(a, b) => pending.extend([a, b]),
-            _ => return true,
-        }
-    }
-    false
 }
 
 /// Whether `inst` is arithmetic that indices are made of.

@@ -1,9 +1,8 @@
 //! Visiting ops in dominance order, with a scope for each block, and without recursion.
 
 use super::Rewriter;
+use gpu_opt_ir::{DominatorTree, is_control_flow};
 use gpu_opt_mlir::{Block, Op, Region, Trait, Value};
-use petgraph::algo::dominators::simple_fast;
-use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
 enum Step {
@@ -18,44 +17,32 @@ enum Step {
 #[derive(Default)]
 pub struct ControlFlow {
     dominated: FxHashMap<Block, Vec<Block>>,
-    /// The first and last number of each block's subtree, in a pre-order of the dominator tree.
-    spans: FxHashMap<Block, (usize, usize)>,
+    trees: FxHashMap<Region, DominatorTree>,
     /// The only branch to a block, with the successor's position.
     sole_entry: FxHashMap<Block, Option<(Op, usize)>>,
 }
 
 impl ControlFlow {
     fn add(&mut self, region: Region) {
-        let blocks = region.reachable_blocks();
-        if blocks.len() < 2 {
+        if region.blocks().nth(1).is_none() {
             return;
         }
-        let numbers: FxHashMap<_, _> = blocks.iter().copied().zip(0u32..).collect();
-        let mut graph = DiGraph::<(), ()>::new();
-        for &block in &blocks {
+        let tree = DominatorTree::of(region);
+        for (number, &block) in tree.blocks().iter().enumerate() {
+            if number != 0 {
+                self.dominated.entry(tree.blocks()[tree.parent(number)]).or_default().push(block);
+            }
             for (position, successor) in block.successors().enumerate() {
-                graph.extend_with_edges([(numbers[&block], numbers[&successor])]);
                 let edge = block.last().map(|branch| (branch, position));
                 self.sole_entry.entry(successor).and_modify(|sole| *sole = None).or_insert(edge);
             }
         }
-        let tree = simple_fast(&graph, NodeIndex::new(0));
-        let parent = |at| tree.immediate_dominator(NodeIndex::new(at)).map_or(0, NodeIndex::index);
-        let mut sizes = vec![1; blocks.len()];
-        (1..blocks.len()).rev().for_each(|at| sizes[parent(at)] += sizes[at]);
-        let mut free = vec![1; blocks.len()];
-        self.spans.insert(blocks[0], (0, blocks.len() - 1));
-        for at in 1..blocks.len() {
-            let first = free[parent(at)];
-            (free[parent(at)], free[at]) = (first + sizes[at], first + 1);
-            self.spans.insert(blocks[at], (first, first + sizes[at] - 1));
-            self.dominated.entry(blocks[parent(at)]).or_default().push(blocks[at]);
-        }
+        self.trees.insert(region, tree);
     }
 
     pub fn dominates(&self, upper: Block, lower: Block) -> bool {
-        let spans = self.spans.get(&upper).zip(self.spans.get(&lower));
-        spans.is_some_and(|(upper, lower)| (upper.0..=upper.1).contains(&lower.0))
+        let tree = upper.region().and_then(|region| self.trees.get(&region));
+        tree.is_some_and(|tree| tree.block_dominates(upper, lower))
     }
 
     /// The condition that decides on every entry to `block`, and its value then.
@@ -75,8 +62,7 @@ pub fn is_conditional(branch: Op) -> bool {
 
 /// Whether the regions of `op` take any op, and see the values around them.
 fn holds_plain_code(op: Op) -> bool {
-    (matches!(op.name().dialect(), "scf" | "affine") || op.is("memref.alloca_scope"))
-        && !op.has(Trait::Terminator)
+    is_control_flow(op) && !op.has(Trait::Terminator)
 }
 
 impl Rewriter<'_> {
