@@ -1,11 +1,9 @@
 //! Ops that make, move or combine lanes.
 
 use super::{Lanes, Lowered, Lowering, unsupported};
+use gpu_opt_ir::Mixed;
 use gpu_opt_mlir::{Op, Type};
 use gpu_opt_semantics::{Domain, Flags, Opcode, Scalar, Term, Typed, sign_extend};
-
-/// In a static position, the mark of an operand's place.
-const DYNAMIC: i64 = i64::MIN;
 
 fn sizes(ty: Type) -> Vec<usize> {
     ty.shape().into_iter().flatten().map(|size| size as usize).collect()
@@ -49,9 +47,9 @@ impl Lowering<'_> {
                 return Ok(Some(self.lanes(op.operand(0))?.into_iter().map(|x| vec![x]).collect()));
             }
             "vector.extract" => self.extract(op, &integers(op, "static_position")?)?,
-            "llvm.extractelement" => self.extract(op, &[DYNAMIC])?,
+            "llvm.extractelement" => self.extract(op, &[Mixed::DYNAMIC])?,
             "vector.insert" => self.insert(op, [1, 0], &integers(op, "static_position")?)?,
-            "llvm.insertelement" => self.insert(op, [0, 1], &[DYNAMIC])?,
+            "llvm.insertelement" => self.insert(op, [0, 1], &[Mixed::DYNAMIC])?,
             "vector.shuffle" | "llvm.shufflevector" => {
                 let ((ty, count), picks) = (self.shape(result)?, integers(op, "mask")?);
                 let (both, row) = (self.operands(op)?.concat(), count / picks.len().max(1));
@@ -93,7 +91,8 @@ impl Lowering<'_> {
         let (mut places, mut dynamic) = (vec![(0, Term::known(Scalar::BOOL, 1))], dynamic.iter());
         for (axis, &coordinate) in position.iter().enumerate() {
             let stride: usize = shape[axis + 1..].iter().product();
-            let coordinate = match (coordinate == DYNAMIC).then(|| dynamic.next()).flatten() {
+            let coordinate = match (coordinate == Mixed::DYNAMIC).then(|| dynamic.next()).flatten()
+            {
                 Some(lanes) => self.number(lanes[0]),
                 None => self.number(Term::known(Scalar::I64, coordinate as u128)),
             };
