@@ -1,6 +1,7 @@
 """Kernels from IREE."""
 
 import os
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -40,10 +41,30 @@ def costs(source: str) -> dict[str, Cost]:
     return assembly_costs(amdgpu.assemble(llvm_ir, CHIP), CHIP)
 
 
+def without_fallbacks(source: str) -> str:
+    """Makes each kernel return where its guard fails.
+
+    The model follows the path with the most loops, and LLVM often finds that a loop of the fast
+    version runs only once. It would then measure the fallback.
+    """
+
+    def cut(function: re.Match[str]) -> str:
+        body = function[1]
+        if "llvm.sideeffect" in body:
+            body = re.sub(r"(llvm\.cond_br %\w+, )\^\w+", r"\1^failed", body, count=1)
+            body += "  ^failed:\n    llvm.return\n"
+        return body + "  }\n"
+
+    return re.sub(
+        r"^(  llvm\.func [^\n]*\{\n.*?)^  }\n", cut, source, flags=re.MULTILINE | re.DOTALL
+    )
+
+
 def main() -> None:
     source = imported_kernels()
     stock = costs(source)
-    optimized = costs(run("gpu-opt", f"--optimize-amdgpu=chipset={CHIP}", text=source))
+    rewritten = run("gpu-opt", f"--optimize-amdgpu=chipset={CHIP}", text=source)
+    optimized, whole = costs(without_fallbacks(rewritten)), costs(rewritten)
 
     rows, ratios = [], []
     for name, before in stock.items():
@@ -52,7 +73,7 @@ def main() -> None:
         slots = f"{before.cycles_per_element:g} → {after.cycles_per_element:g}"
         model, _, dispatch = name.partition("_dispatch_")
         label = f"{model}, dispatch {dispatch.partition('_')[0]}"
-        rows.append([label, slots, times(ratios[-1]), f"{before.vgprs} → {after.vgprs}"])
+        rows.append([label, slots, times(ratios[-1]), f"{before.vgprs} → {whole[name].vgprs}"])
     paragraph(
         f"The models of `test/bench/{MODELS.name}` through IREE {VERSION} for {CHIP}, whose kernels "
         "come without their launches. Modelled issue slots per element and vector registers, "
