@@ -29,7 +29,8 @@ TEXT
 # Cargo finds .cargo/config.toml from the working directory, and `run` must keep the user's.
 build() { (cd "$root" && cargo build --workspace "$@" >&2); }
 
-release() { build --release "$@"; }
+# The products do without melior, which is slow to build.
+release() { build --release --exclude gpu-opt-melior --exclude tiny-compiler "$@"; }
 
 lint() {
   use_rust_linters
