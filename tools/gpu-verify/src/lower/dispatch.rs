@@ -2,7 +2,7 @@
 //!
 //! The optimizer's analysis is under test here, so none of this leans on it.
 
-use super::{Lanes, Lowered, Lowering, Number, Unsupported};
+use super::{Lanes, Lowered, Lowering, Number, Unsupported, unsupported};
 use gpu_opt_mlir::Op;
 use gpu_opt_semantics::{Scalar, Term, Typed};
 
@@ -86,6 +86,10 @@ impl<'a> Lowering<'a> {
         let name = name.strip_suffix(axis).unwrap_or(name);
         let asked = |level: &&Level| level.id[dialect] == name || level.size[dialect] == name;
         let Some(level) = LEVELS.iter().find(asked) else { return Ok(None) };
+        let (ty, lanes) = self.shape(op.result(0).ty())?;
+        if !ty.is_integer() || lanes != 1 {
+            return Err(unsupported(op));
+        }
 
         // A pass that knows the chip may put in its wave size, which nothing here could confirm.
         if level.size == WAVE_SIZE && level.size[dialect] == name {
@@ -100,7 +104,7 @@ impl<'a> Lowering<'a> {
         if let Some(bound) = op.attribute("upper_bound").and_then(|bound| bound.as_integer()) {
             self.run.require(size.resize(Scalar::I64, false).ule(i128::from(bound)).term());
         }
-        let mut value = value.resize(self.shape(op.result(0).ty())?.0, false).term();
+        let mut value = value.resize(ty, false).term();
         let on_call = || op.attribute("res_attrs")?.as_array()?.next()?.entry("llvm.range");
         if let Some(range) = op.attribute("range").or_else(on_call) {
             value = self.within(range, value)?;
