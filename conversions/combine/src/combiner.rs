@@ -1,17 +1,17 @@
 //! Offers one op to the rules. The pass and the patterns both come through here.
 
+use crate::case::Case;
 use crate::dispatch::{Candidate, Dispatch};
 use crate::graph::{Graph, Id, Kind};
-use crate::guards::Case;
 use crate::matching::Bindings;
 use crate::options::Selection;
 use crate::procedures::{self, Numbering, Procedure, Root};
 use gpu_opt_amdgcn::Target;
 use gpu_opt_ir::{Def, Inst, Ir};
-use gpu_opt_mlir::{Op, Value};
+use gpu_opt_mlir::{Op, Summary, Value};
 use gpu_opt_rules::ExprKind;
 use gpu_opt_semantics::{Flags, Scalar, facts::Facts};
-use std::cell::Cell;
+use std::{cell::Cell, ops::Range};
 
 /// What a rule did with an op.
 pub enum Change {
@@ -88,16 +88,23 @@ impl<'a> Combiner<'a> {
     }
 
     /// Applies the first rule that fires on `op`, but for [`commit`](Self::commit).
-    pub fn offer(&mut self, op: Op) -> Option<Change> {
+    #[inline]
+    pub fn offer(&mut self, op: Op, summary: &Summary) -> Option<Change> {
         self.root = op;
-        let definition = self.ir.decode(op);
-        let is_used = matches!(definition, Def::Inst(inst) if !inst.result.is_unused());
-        if !is_used && let Some(change) = self.first_of(procedures::ON_ANY_OP, &op) {
+        if !summary.is_used
+            && summary.result_count > 0
+            && let Some(change) = self.first_of(procedures::ON_ANY_OP, &op)
+        {
             return Some(change);
         }
-        let inst = match definition {
+        let inst = match self.ir.decode_summary(op, summary) {
             Def::Inst(inst) => inst,
-            Def::Constant(_) | Def::Poison => return None,
+            Def::Constant(term) => {
+                self.state.graph.add_splat(self.ir, summary.result?, summary.result_type?, term);
+                return None;
+            }
+            Def::Poison => return None,
+            Def::Target(..) | Def::Opaque if summary.result_count != 1 => return None,
             Def::Target(..) | Def::Opaque => return self.first_of(procedures::ON_OTHER_OPS, &op),
         };
         let Some(id) = self.state.graph.add(self.ir, &inst) else {
@@ -108,9 +115,11 @@ impl<'a> Combiner<'a> {
             return None;
         }
         let root = Root { inst, id, operation: self.state.graph[id].operation()? };
-        (self.first_of(procedures::BEFORE_DECLARED, &root))
-            .or_else(|| self.first_declared(&root))
-            .or_else(|| self.first_of(procedures::AFTER_DECLARED, &root))
+        let plan = self.state.dispatch.find(&self.state.graph, &root.operation);
+        let early = plan.procedures & ((1 << procedures::BEFORE_DECLARED) - 1);
+        (self.first_screened(early, &root))
+            .or_else(|| self.first_declared(plan.candidates, &root))
+            .or_else(|| self.first_screened(plan.procedures ^ early, &root))
     }
 
     pub fn commit(&self, op: Op, change: Change) {
@@ -123,16 +132,32 @@ impl<'a> Combiner<'a> {
 
     #[inline(always)]
     fn first_of<T>(&mut self, procedures: &[Procedure<T>], root: &T) -> Option<Change> {
-        procedures.iter().find_map(|procedure| {
-            self.selection.allows(procedure.name).then_some(())?;
-            (procedure.run)(self, root).inspect(|_| self.ir.record(procedure.name, self.root))
-        })
+        procedures.iter().find_map(|procedure| self.attempt(procedure, root))
     }
 
-    fn first_declared(&mut self, root: &Root) -> Option<Change> {
-        let State { graph, dispatch, .. } = &mut *self.state;
-        let (mut positions, outline) =
-            (dispatch.find(graph, &root.operation), graph[root.id].outline);
+    /// Tries the procedures that have a bit in `chosen`.
+    #[inline(always)]
+    fn first_screened(&mut self, mut chosen: u32, root: &Root) -> Option<Change> {
+        while let Some((procedure, _)) =
+            procedures::ON_OPCODES.get(chosen.trailing_zeros() as usize)
+        {
+            if let Some(change) = self.attempt(procedure, root) {
+                return Some(change);
+            }
+            chosen &= chosen - 1;
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn attempt<T>(&mut self, procedure: &Procedure<T>, root: &T) -> Option<Change> {
+        self.selection.allows(procedure.name).then_some(())?;
+        (procedure.run)(self, root).inspect(|_| self.ir.record(procedure.name, self.root))
+    }
+
+    #[inline(always)]
+    fn first_declared(&mut self, mut positions: Range<u32>, root: &Root) -> Option<Change> {
+        let outline = self.state.graph[root.id].outline;
         let Candidate { rule, form, only_sets_flags, .. } = loop {
             let candidate = self.state.dispatch.next(&mut positions, &outline)?;
             if self.fires(candidate, root) {
@@ -148,7 +173,7 @@ impl<'a> Combiner<'a> {
         Some(Change::Replaced(builder.value(self.build(&builder, form.result))))
     }
 
-    #[inline]
+    #[inline(never)]
     fn fires(&mut self, candidate: &Candidate, root: &Root) -> bool {
         let (State { graph, bindings, .. }, form) = (&mut *self.state, candidate.form);
         bindings.bind(graph, candidate, root.id)
@@ -192,6 +217,17 @@ impl<'a> Combiner<'a> {
         match node.kind {
             Kind::Splat(bits) => Facts::exactly(node.ty.scalar.at(index_width).width(), bits),
             _ => self.ir.facts_at(node.value, index_width),
+        }
+    }
+
+    /// The bits of a value that is no `index` that are known to be clear, and to be set.
+    #[inline]
+    pub fn known_bits(&self, id: Id) -> (u128, u128) {
+        let bits = |facts: &Facts| (facts.zeros(), facts.ones());
+        match self.state.graph.facts(id) {
+            Some(facts) => bits(facts),
+            None if self.state.graph[id].head.has_facts() => bits(&self.facts(id)),
+            None => (0, 0),
         }
     }
 

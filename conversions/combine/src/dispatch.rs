@@ -4,11 +4,12 @@ use crate::TOPICS;
 use crate::graph::{Graph, Id, Operation};
 use crate::head::{Head, number, operands_overlap, variables_near};
 use crate::outline::Outline;
+use crate::procedures::ON_OPCODES;
 use gpu_opt_ir::{Flavor, spellings};
 use gpu_opt_rules::{Expr, ExprKind, Form, Rule};
 use gpu_opt_semantics::Opcode;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::{mem::discriminant, sync::LazyLock};
+use std::{mem::discriminant, ops::Range, sync::LazyLock};
 
 /// A form with one order for the operands of each commutative op.
 pub struct Candidate {
@@ -19,6 +20,8 @@ pub struct Candidate {
     /// Whether the result is the matched op with other flags.
     pub only_sets_flags: bool,
     outline: Outline,
+    /// Whether it can match only if the [operands overlap](operands_overlap).
+    needs_overlap: bool,
     in_arith: bool,
     in_llvm: bool,
 }
@@ -27,6 +30,14 @@ impl Candidate {
     /// Whether this dialect has every op of the result.
     pub fn is_spelled_in(&self, flavor: Flavor) -> bool {
         if flavor == Flavor::Llvm { self.in_llvm } else { self.in_arith }
+    }
+
+    /// Whether the op's operand at `position` may have this head.
+    fn admits(&self, position: usize, head: &Head) -> bool {
+        let ExprKind::Op { opcode, operands, .. } = self.form.pattern.kind else { return false };
+        let is_swapped = position < 2 && can_swap(opcode, operands) && self.swaps & 1 != 0;
+        let operand = operands.get(position ^ usize::from(is_swapped));
+        operand.is_none_or(|operand| head.could_match(operand, self.form))
     }
 }
 
@@ -98,10 +109,20 @@ static CANDIDATES: LazyLock<FxHashMap<Opcode, Vec<Candidate>>> = LazyLock::new(|
             });
             let (only_sets_flags, outline) =
                 (only_sets_flags(form), Outline::required_by(form.pattern));
+            let needs_overlap =
+                matches!(operands, [a, b, ..] if variables_near(a, 1) & variables_near(b, 1) != 0);
             for swaps in 0..1 << count_swaps(form.pattern) {
                 let root = swapped(opcode).filter(|_| can_swap(opcode, operands) && swaps & 1 != 0);
-                let candidate =
-                    Candidate { rule, form, swaps, only_sets_flags, outline, in_arith, in_llvm };
+                let candidate = Candidate {
+                    rule,
+                    form,
+                    swaps,
+                    only_sets_flags,
+                    outline,
+                    needs_overlap,
+                    in_arith,
+                    in_llvm,
+                };
                 table.entry(root.unwrap_or(opcode)).or_default().push(candidate);
             }
         }
@@ -109,52 +130,69 @@ static CANDIDATES: LazyLock<FxHashMap<Opcode, Vec<Candidate>>> = LazyLock::new(|
     table
 });
 
-/// The candidates for each combination of heads that one thread has met.
+/// What to try on an op.
+#[derive(Clone)]
+pub struct Plan {
+    /// A bit for each of [`ON_OPCODES`].
+    pub procedures: u32,
+    /// Positions for [`Dispatch::next`].
+    pub candidates: Range<u32>,
+}
+
+/// The plan for each combination of heads that one thread has met.
 #[derive(Default)]
 pub struct Dispatch {
-    ranges: FxHashMap<u128, std::ops::Range<usize>>,
+    plans: FxHashMap<u64, Plan>,
     /// Each with the outline that it requires.
     candidates: Vec<(Outline, &'static Candidate)>,
+    /// Which of the candidates of an opcode admit a head as one operand. Combinations are many, and
+    /// this makes each new one cheap.
+    admitting: FxHashMap<(Opcode, usize, u32), Box<[bool]>>,
 }
 
 impl Dispatch {
-    /// The positions of the candidates for `root`.
     #[inline]
-    pub fn find(&mut self, graph: &Graph, root: &Operation) -> std::ops::Range<usize> {
-        let ([a, b, c], overlap) = (root.operands, operands_overlap(graph, root));
-        let code = |id: Id| u128::from(graph[id].head.code);
-        let own = u128::from(number(root.opcode) << 1 | u32::from(overlap));
-        let (key, list) =
-            (own << 96 | code(a) << 64 | code(b) << 32 | code(c), &mut self.candidates);
-        let select = || {
-            let (start, heads) = (list.len(), root.operands.map(|id| graph[id].head));
-            let all = CANDIDATES.get(&root.opcode).into_iter().flatten();
-            let fitting = all.filter(|candidate| fits(candidate, heads, overlap));
-            list.extend(fitting.map(|candidate| (candidate.outline, candidate)));
-            start..list.len()
-        };
-        self.ranges.entry(key).or_insert_with(select).clone()
+    pub fn find(&mut self, graph: &Graph, root: &Operation) -> Plan {
+        let overlap = operands_overlap(graph, root);
+        let own = u64::from(number(root.opcode) << 1 | u32::from(overlap));
+        let append = |key: u64, &id: &Id| key << Head::CODE_BITS | u64::from(graph[id].head.code);
+        let key = root.operands.iter().fold(own, append);
+        if let Some(plan) = self.plans.get(&key) {
+            return plan.clone();
+        }
+        let plan = self.select(root.opcode, root.operands.map(|id| graph[id].head), overlap);
+        self.plans.insert(key, plan.clone());
+        plan
+    }
+
+    #[cold]
+    fn select(&mut self, opcode: Opcode, heads: [Head; 3], overlap: bool) -> Plan {
+        let (all, start) =
+            (CANDIDATES.get(&opcode).map_or(&[][..], |all| all), self.candidates.len());
+        let key = |position: usize| (opcode, position, heads[position].code);
+        for (position, head) in heads.iter().enumerate() {
+            let admits = |candidate: &Candidate| candidate.admits(position, head);
+            self.admitting.entry(key(position)).or_insert_with(|| all.iter().map(admits).collect());
+        }
+        let [a, b, c] = [0, 1, 2].map(|position| &self.admitting[&key(position)]);
+        for (number, candidate) in all.iter().enumerate() {
+            if a[number] & b[number] & c[number] && (overlap || !candidate.needs_overlap) {
+                self.candidates.push((candidate.outline, candidate));
+            }
+        }
+        let passes = ON_OPCODES.iter().map(|(_, screen)| u32::from(screen(opcode, &heads)));
+        let procedures = passes.rev().fold(0, |later, own| later << 1 | own);
+        Plan { procedures, candidates: start as u32..self.candidates.len() as u32 }
     }
 
     /// Takes from `positions` the next candidate that could match an op with this outline.
     #[inline]
     pub fn next(
         &self,
-        positions: &mut std::ops::Range<usize>,
+        positions: &mut Range<u32>,
         outline: &Outline,
     ) -> Option<&'static Candidate> {
-        let mut candidates = positions.map(|position| &self.candidates[position]);
+        let mut candidates = positions.map(|position| &self.candidates[position as usize]);
         candidates.find(|(required, _)| outline.contains(required)).map(|found| found.1)
     }
-}
-
-fn fits(candidate: &Candidate, mut heads: [Head; 3], overlap: bool) -> bool {
-    let ExprKind::Op { opcode, operands, .. } = candidate.form.pattern.kind else { return false };
-    if can_swap(opcode, operands) && candidate.swaps & 1 != 0 {
-        heads.swap(0, 1);
-    }
-    let needs_overlap =
-        || matches!(operands, [a, b, ..] if variables_near(a, 1) & variables_near(b, 1) != 0);
-    heads.iter().zip(operands).all(|(head, operand)| head.could_match(operand, candidate.form))
-        && (overlap || !needs_overlap())
 }

@@ -7,7 +7,7 @@
 
 use crate::combiner::{Change, Combiner};
 use gpu_opt_ir::{DominatorTree, is_boundary};
-use gpu_opt_mlir::{Block, Op};
+use gpu_opt_mlir::{Block, Op, Summary};
 use rustc_hash::FxHashSet;
 
 /// With the next limit, this keeps the time linear whatever the rules do.
@@ -89,13 +89,14 @@ impl Driver<'_, '_> {
                 }
             };
             while let Some(op) = next.filter(|_| *self.allowance > 0) {
-                if op.regions().len() != 0 {
+                let summary = op.summary();
+                if summary.region_count != 0 {
                     tasks.extend(op.next().map(Task::Continue));
                     self.enter_regions(op, &mut tasks);
                     break;
                 }
                 self.credit += REWRITES_PER_OP;
-                next = self.simplify(op);
+                next = self.simplify(op, &summary);
             }
         }
     }
@@ -117,26 +118,33 @@ impl Driver<'_, '_> {
     }
 
     /// Rewrites `op`, then each op that this builds, and so on. Gives the op after them all.
-    fn simplify(&mut self, op: Op) -> Option<Op> {
-        let (end, mut next) = (op.next(), Some(op));
+    fn simplify(&mut self, op: Op, summary: &Summary) -> Option<Op> {
+        let end = op.next();
         if self.only.as_ref().is_some_and(|only| !only.contains(&op)) {
             self.combiner.pass_over(op);
             return end;
         }
-        while let Some(op) = next.filter(|_| next != end && self.credit > 0 && *self.allowance > 0)
-        {
-            let (previous, after) = (op.previous(), op.next());
-            let Some(change) = self.combiner.offer(op) else {
-                next = after;
-                continue;
-            };
-            (self.credit, *self.allowance, self.only) =
-                (self.credit - 1, *self.allowance - 1, None);
-            let first = previous.map_or_else(|| op.block()?.first(), Op::next);
-            next =
-                if first != Some(op) || matches!(change, Change::Modified) { first } else { after };
-            self.combiner.commit(op, change);
+        let (mut op, mut summary, mut after) = (op, *summary, end);
+        loop {
+            match self.rewrite(op, &summary).unwrap_or(after) {
+                Some(next) if Some(next) != end && self.credit > 0 && *self.allowance > 0 => {
+                    (op, summary, after) = (next, next.summary(), next.next());
+                }
+                _ => return end,
+            }
         }
-        end
+    }
+
+    /// If a rule fires on `op`, gives the op to go on with.
+    #[inline(always)]
+    fn rewrite(&mut self, op: Op, summary: &Summary) -> Option<Option<Op>> {
+        let previous = op.previous();
+        let change = self.combiner.offer(op, summary)?;
+        (self.credit, *self.allowance, self.only) = (self.credit - 1, *self.allowance - 1, None);
+        let first = previous.map_or_else(|| op.block()?.first(), Op::next);
+        let goes_back = first != Some(op) || matches!(change, Change::Modified);
+        let next = if goes_back { first } else { op.next() };
+        self.combiner.commit(op, change);
+        Some(next)
     }
 }

@@ -3,7 +3,7 @@
 //! A sweep meets each op after its operands and rewrites only the op that it is at, so a node stays
 //! true until the sweep ends.
 
-use crate::{facts, head::Head, outline::Outline};
+use crate::{head::Head, outline::Outline};
 use gpu_opt_ir::{Def, Inst, Ir, Ty};
 use gpu_opt_mlir::{Type, Value};
 use gpu_opt_semantics::{Flags, Opcode, Scalar, Term, facts::Facts, mask};
@@ -87,14 +87,18 @@ impl Node {
         if let Kind::Lanes(lanes) = &self.kind { lanes.len() } else { 1 }
     }
 
+    /// One lane of a constant.
+    #[inline]
+    pub fn lane_bits(&self, lane: usize) -> Option<u128> {
+        if let Kind::Lanes(lanes) = &self.kind { Some(lanes[lane]) } else { self.splat() }
+    }
+
     /// One lane of a constant or of poison.
     #[inline]
     pub fn lane(&self, lane: usize, ty: Scalar) -> Option<Term> {
         match &self.kind {
-            Kind::Splat(bits) => Some(Term::known(ty, *bits)),
-            Kind::Lanes(lanes) => Some(Term::known(ty, lanes[lane])),
             Kind::Poison => Some(Term::poison(ty)),
-            _ => None,
+            _ => Some(Term::known(ty, self.lane_bits(lane)?)),
         }
     }
 }
@@ -133,6 +137,17 @@ impl Graph {
     /// The node of an op that the sweep has reached. `None` if the op is not lane by lane.
     pub fn add(&mut self, ir: &Ir, inst: &Inst) -> Option<Id> {
         self.add_to_depth(ir, inst, if ir.is_pattern() { PATTERN_DEPTH } else { 0 })
+    }
+
+    /// The node of a constant that has `term` in every lane.
+    pub fn add_splat(&mut self, ir: &Ir, value: Value, ty: Type, term: Term) -> Option<Id> {
+        let (bits, ty, new) = (term.bits()?, ir.view_type(ty)?, Id(self.nodes.len() as u32));
+        let id = *self.splats.entry((ty.handle, bits)).or_insert(new);
+        if id == new {
+            return Some(self.push(ir, value, ty, Kind::Splat(bits)));
+        }
+        self.ids.insert(value, id);
+        Some(id)
     }
 
     /// The node of a value, if it has one yet.
@@ -177,15 +192,7 @@ impl Graph {
                 Some(id) => return Some(id),
                 None => Kind::Leaf,
             },
-            Def::Constant(term) => {
-                let bits = term.bits()?;
-                if let Some(&id) = self.splats.get(&(ty.handle, bits)) {
-                    self.ids.insert(value, id);
-                    return Some(id);
-                }
-                self.splats.insert((ty.handle, bits), Id(self.nodes.len() as u32));
-                Kind::Splat(bits)
-            }
+            Def::Constant(term) => return self.add_splat(ir, value, ty.handle, term),
             Def::Poison => Kind::Poison,
             Def::Opaque if ty.is_vector => {
                 dense_lanes(value, ty).map_or(Kind::Leaf, |lanes| Kind::Lanes(lanes.into()))
@@ -202,7 +209,7 @@ impl Graph {
             Some(operand) => (self[operand].facts, false),
             None => self.derive_facts(ir, value, ty.scalar, &kind),
         };
-        let head = Head::of(self, &kind, ty.scalar, has_facts);
+        let head = Head::of(self, value, &kind, ty.scalar, has_facts);
         let outline = match &kind {
             Kind::Operation(operation) => Outline::of(self, operation),
             _ => Outline::default(),
@@ -239,7 +246,7 @@ impl Graph {
             Kind::Operation(Operation { opcode, flags, operands: [a, b, c], .. }) => {
                 match (self.facts(a), self.facts(b), self.facts(c)) {
                     (Some(a), Some(b), Some(c)) => {
-                        facts::of_op(opcode, flags, width.into(), [a, b, c])
+                        Facts::of_slots(opcode, flags, width.into(), [a, b, c])
                     }
                     _ => ir.facts(value),
                 }

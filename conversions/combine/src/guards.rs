@@ -3,14 +3,12 @@
 //! A form is proved for one lane and one width. So it is checked once for each lane in which its
 //! constants differ and for each width that `index` may have, and must pass in every such case.
 
-use crate::amounts::bits_of;
+use crate::case::Case;
 use crate::combiner::Combiner;
-use crate::facts;
 use crate::graph::{Id, lane_count};
 use crate::head::subject;
-use crate::matching::SLOTS;
 use gpu_opt_ir::Inst;
-use gpu_opt_rules::{Expr, ExprKind, Form, Guard, Hint, Instance, VariableKind, resizing};
+use gpu_opt_rules::{Expr, ExprKind, Form, Guard, Hint, VariableKind, resizing};
 use gpu_opt_semantics::facts::Facts;
 use gpu_opt_semantics::{Flags, FloatPredicate, Opcode, Scalar, Term, mask};
 use smallvec::SmallVec;
@@ -20,22 +18,6 @@ const CANCELLING_DEPTH: u32 = 2;
 
 /// Uses are counted no further.
 const MANY_USES: usize = 16;
-
-/// The constants of a match in one lane, at one width of `index`.
-#[derive(Clone, Copy)]
-pub struct Case {
-    pub lane: usize,
-    pub index_width: u32,
-    types: [Scalar; 3],
-    constants: [Term; SLOTS],
-}
-
-impl Default for Case {
-    fn default() -> Self {
-        let (types, constants) = ([Scalar::BOOL; 3], [Term::poison(Scalar::BOOL); SLOTS]);
-        Self { lane: 0, index_width: 0, types, constants }
-    }
-}
 
 /// A constant plus multiples of values.
 #[derive(Default)]
@@ -47,14 +29,20 @@ struct Sum {
 impl Combiner<'_> {
     /// Whether every guard of `form` but its use counts holds for the current bindings. If so,
     /// [`cases`](Self::cases) has their constants, widest `index` first.
+    #[inline]
     pub fn guards_hold(&mut self, form: &Form, root: &Inst) -> bool {
+        form.guards.iter().all(|guard| self.holds_in_shape(guard, root))
+            && self.hold_in_each_case(form, root)
+    }
+
+    fn hold_in_each_case(&mut self, form: &Form, root: &Inst) -> bool {
         let (ir, bindings) = (self.ir, &mut self.state.bindings);
         // These look at constants that the pattern did not.
         let looks_deeper = |guard: &Guard| matches!(guard, Guard::Cancels(..) | Guard::NotNan(_));
         if root.ty.is_vector && form.guards.iter().any(looks_deeper) {
             bindings.lanes = lane_count(root.ty).unwrap_or(1);
         }
-        let has_index = bindings.types.contains(&Scalar::Index);
+        let has_index = bindings.types.iter().any(|ty| matches!(ty, Scalar::Index));
         let widths = &ir.index_widths()[..if has_index { ir.index_widths().len() } else { 1 }];
         let (lanes, mut cases) = (bindings.lanes, std::mem::take(&mut self.state.cases));
         self.state.case_count = lanes * widths.len();
@@ -63,10 +51,15 @@ impl Combiner<'_> {
         }
         let (mut lane, mut widths) = (0, widths);
         let hold = cases[..self.state.case_count].iter_mut().all(|case| {
+            let bindings = &self.state.bindings;
             (case.lane, case.index_width) = (lane, widths[0]);
+            (case.types, case.flags) = (bindings.types, bindings.flags);
+            if has_index {
+                case.types = case.types.map(|ty| ty.at(case.index_width));
+            }
             (lane, widths) = if lane + 1 == lanes { (0, &widths[1..]) } else { (lane + 1, widths) };
             self.read_constants(form, case)
-                && form.guards.iter().all(|guard| self.holds(guard, case, root))
+                && form.guards.iter().all(|guard| self.holds(guard, case))
         });
         self.state.cases = cases;
         hold
@@ -86,40 +79,27 @@ impl Combiner<'_> {
         })
     }
 
-    /// The value of a constant expression.
     #[inline]
-    pub fn evaluate(&self, expr: &Expr, case: &Case) -> Term {
-        let ty = expr.ty.resolve(&case.types);
-        self.bits(expr, case).map_or(Term::poison(ty), |bits| Term::known(ty, bits))
-    }
-
-    /// `None` for poison.
-    #[inline]
-    fn bits(&self, expr: &Expr, case: &Case) -> Option<u128> {
-        let flags = &self.state.bindings.flags;
-        bits_of(&Instance { types: &case.types, variables: &case.constants, flags }, expr)
-    }
-
     fn read_constants(&self, form: &Form, case: &mut Case) -> bool {
-        let bindings = &self.state.bindings;
-        case.types = bindings.types;
-        case.types.iter_mut().for_each(|ty| *ty = ty.at(case.index_width));
+        let (graph, bindings) = (&self.state.graph, &self.state.bindings);
+        let read = |id: Id, case: &Case| {
+            let width = graph[id].ty.scalar.at(case.index_width).width();
+            (graph[id].lane_bits(case.lane).map(|bits| bits & mask(width)), width)
+        };
         for (number, variable) in form.variables.iter().enumerate() {
             if variable.kind == VariableKind::Value || !bindings.is_bound(number) {
                 continue;
             }
-            let Some(term) = self.lane(bindings.variables[number], case) else { return false };
-            let is_amount =
-                || term.bits().is_some_and(|bits| (1..term.ty.width().into()).contains(&bits));
-            if variable.kind == VariableKind::Amount && !is_amount() {
+            let (Some(bits), width) = read(bindings.variables[number], case) else { return false };
+            if variable.kind == VariableKind::Amount && !(1..width.into()).contains(&bits) {
                 return false;
             }
-            case.constants[number] = term;
+            case.constants[number] = bits;
         }
-        bindings
-            .expected
-            .iter()
-            .all(|&(id, expr)| self.lane(id, case) == Some(self.evaluate(expr, case)))
+        let is_met = |&(id, expr): &(Id, &Expr)| {
+            read(id, case).0.is_some_and(|bits| case.bits(expr) == Some(bits))
+        };
+        bindings.expected.iter().all(is_met)
     }
 
     #[inline]
@@ -128,45 +108,46 @@ impl Combiner<'_> {
         node.lane(case.lane, node.ty.scalar.at(case.index_width))
     }
 
-    fn holds(&self, guard: &Guard, case: &mut Case, root: &Inst) -> bool {
+    /// Checks the guards that need no constants, which are cheap and rule out much.
+    #[inline]
+    fn holds_in_shape(&self, guard: &Guard, root: &Inst) -> bool {
         let (graph, bindings) = (&self.state.graph, &self.state.bindings);
         let node = |expr| bindings.node(expr).map(|id| &graph[id]);
-        match *guard {
-            Guard::Holds(truth) | Guard::Hint(Hint::Prefer(truth)) => {
-                self.bits(truth, case) == Some(1)
-            }
-            Guard::Known(claim) => self.is_known(claim, case),
-            Guard::NotNan(value) => {
-                bindings.node(value).is_some_and(|id| self.is_never_nan(id, case))
-            }
-            Guard::Cancels(variable, sum) => {
-                let ty = sum.ty.resolve(&case.types);
-                let constant = self.cancel(sum, case);
-                constant
-                    .inspect(|&bits| case.constants[usize::from(variable)] = Term::known(ty, bits))
-                    .is_some()
-            }
-            Guard::Hint(Hint::OneUse(_)) => true,
-            Guard::Hint(Hint::FewerUses(one, other)) => {
+        let Guard::Hint(hint) = *guard else { return true };
+        match hint {
+            Hint::FewerUses(one, other) => {
                 let count =
                     |value| node(value).map(|node| node.value.uses().take(MANY_USES).count());
                 count(one) < count(other)
             }
-            Guard::Hint(Hint::Unknown(claim)) => !self.is_known(claim, case),
-            Guard::Hint(Hint::Varies(value)) => node(value).is_some_and(|node| !node.is_constant()),
-            Guard::Hint(Hint::IsLeaf(value)) => {
-                node(value).is_some_and(|node| node.operation().is_none())
-            }
-            Guard::Hint(Hint::IsNear(value)) => {
+            Hint::Varies(value) => node(value).is_some_and(|node| !node.is_constant()),
+            Hint::IsLeaf(value) => node(value).is_some_and(|node| node.operation().is_none()),
+            Hint::IsNear(value) => {
                 node(value).is_some_and(|node| node.value.block() == root.op.block())
             }
-            Guard::Hint(Hint::Lacks(variable, flags)) => {
+            Hint::Lacks(variable, flags) => {
                 !bindings.flags[usize::from(variable)].intersects(flags)
                     && self.ir.holdable_flags(root, flags) == flags
             }
-            Guard::Hint(Hint::Pays(choice, ty)) => {
-                self.pays(choice, ty.resolve(&bindings.types), root)
+            Hint::Pays(choice, ty) => self.pays(choice, ty.resolve(&bindings.types), root),
+            Hint::OneUse(_) | Hint::Prefer(_) | Hint::Unknown(_) => true,
+        }
+    }
+
+    #[inline]
+    fn holds(&self, guard: &Guard, case: &mut Case) -> bool {
+        match *guard {
+            Guard::Holds(truth) | Guard::Hint(Hint::Prefer(truth)) => case.bits(truth) == Some(1),
+            Guard::Known(claim) => self.is_known(claim, case),
+            Guard::NotNan(value) => {
+                self.state.bindings.node(value).is_some_and(|id| self.is_never_nan(id, case))
             }
+            Guard::Cancels(variable, sum) => {
+                let constant = self.cancel(sum, case).map(|bits| bits & mask(case.ty(sum).width()));
+                constant.inspect(|&bits| case.constants[usize::from(variable)] = bits).is_some()
+            }
+            Guard::Hint(Hint::Unknown(claim)) => !self.is_known(claim, case),
+            Guard::Hint(_) => true,
         }
     }
 
@@ -180,7 +161,7 @@ impl Combiner<'_> {
     fn facts_of(&self, expr: &Expr, case: &Case) -> Option<Facts> {
         let ty = expr.ty.resolve(&case.types);
         if expr.is_constant {
-            return Some(Facts::exactly(ty.width(), self.bits(expr, case)?));
+            return Some(Facts::exactly(ty.width(), case.bits(expr)?));
         }
         let (opcode, flags) = match expr.kind {
             ExprKind::Op { opcode, flags, .. } => (opcode, flags),
@@ -195,7 +176,7 @@ impl Combiner<'_> {
         let (flags, operand) =
             (flags.resolve(&self.state.bindings.flags), |operand| self.facts_of(operand, case));
         let apply = |a: &Facts, b: &Facts, c: &Facts| {
-            Some(facts::of_op(opcode, flags, ty.width(), [a, b, c]))
+            Some(Facts::of_slots(opcode, flags, ty.width(), [a, b, c]))
         };
         match expr.children() {
             [a, b, c] => apply(&operand(a)?, &operand(b)?, &operand(c)?),

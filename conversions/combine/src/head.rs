@@ -2,9 +2,11 @@
 
 use crate::dispatch::swapped;
 use crate::graph::{Graph, Id, Kind, Operation};
+use gpu_opt_mlir::{Op, Value};
 use gpu_opt_rules::{Expr, ExprKind, Form, Guard, Hint};
 use gpu_opt_semantics::{IntPredicate, Opcode, Scalar, mask};
 use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
 
 /// What the table tells apart in an operand of an operand.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,17 +53,19 @@ pub struct Head {
     /// For an op, its opcode and the classes of its first two operands.
     inner: Option<(Opcode, [Class; 2])>,
     has_facts: bool,
+    /// Whether it is poison, or may be `undef` or a constant that is put together from lanes.
+    pub is_unsettled: bool,
     /// Equal for equal heads only.
     pub code: u32,
 }
 
-/// Collects the bytes of a small enum.
+/// Reads the position of an enum's variant, which safe code can only hash.
 struct Packer(u64);
 
 impl Hasher for Packer {
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        self.0 = self.0 << 8 | bytes.iter().fold(0, |all, &byte| all | u64::from(byte));
+        self.0 = bytes.iter().fold(0, |all, &byte| all | u64::from(byte));
     }
 
     #[inline]
@@ -70,18 +74,29 @@ impl Hasher for Packer {
     }
 }
 
-/// A number of 16 bits for an opcode: its variant, and any predicate.
+/// The first [`number`] of the comparisons, which have one for each predicate.
+pub const FIRST_COMPARISON: u32 = 96;
+
+/// A number of 7 bits for an opcode.
 #[inline]
 pub fn number(opcode: Opcode) -> u32 {
-    let mut packer = Packer(0);
-    opcode.hash(&mut packer);
-    let is_comparison = matches!(opcode, Opcode::ICmp(_) | Opcode::FCmp(_));
-    (packer.finish() as u32) << if is_comparison { 0 } else { 8 }
+    match opcode {
+        Opcode::FCmp(predicate) => FIRST_COMPARISON + predicate as u32,
+        Opcode::ICmp(predicate) => FIRST_COMPARISON + 16 + predicate as u32,
+        _ => {
+            let mut variant = Packer(0);
+            discriminant(&opcode).hash(&mut variant);
+            debug_assert!(variant.finish() < FIRST_COMPARISON.into());
+            variant.finish() as u32
+        }
+    }
 }
 
 impl Head {
-    #[inline]
-    pub fn of(graph: &Graph, kind: &Kind, ty: Scalar, has_facts: bool) -> Self {
+    pub const CODE_BITS: u32 = 18;
+
+    #[inline(always)]
+    pub fn of(graph: &Graph, value: Value, kind: &Kind, ty: Scalar, has_facts: bool) -> Self {
         let (class, inner) = match *kind {
             Kind::Leaf | Kind::Poison => (Class::Leaf, None),
             Kind::Operation(Operation { opcode, operands: [a, b, _], .. }) => {
@@ -101,12 +116,25 @@ impl Head {
         };
         let below =
             inner.map_or(0, |(opcode, [a, b])| number(opcode) << 6 | (a as u32) << 3 | b as u32);
-        Self {
-            class,
-            inner,
-            has_facts,
-            code: below << 4 | (class as u32) << 1 | u32::from(has_facts),
-        }
+        let assembles = |op: Op| op.is("llvm.mlir.undef") || op.is("llvm.insertelement");
+        let is_unsettled = match kind {
+            Kind::Leaf => value.defining_op().is_some_and(assembles),
+            _ => matches!(kind, Kind::Poison),
+        };
+        let own = (class as u32) << 2 | u32::from(is_unsettled) << 1 | u32::from(has_facts);
+        Self { class, inner, has_facts, is_unsettled, code: below << 5 | own }
+    }
+
+    pub fn is_leaf(&self) -> bool {
+        self.class == Class::Leaf
+    }
+
+    pub fn is_constant(&self) -> bool {
+        !matches!(self.class, Class::Leaf | Class::Operation)
+    }
+
+    pub fn opcode(&self) -> Option<Opcode> {
+        Some(self.inner?.0)
     }
 
     /// Whether the analysis may know something of the value.
@@ -120,9 +148,8 @@ impl Head {
             (ExprKind::Part(_, inner), _) => self.could_match(inner, form),
             _ if self.class == Class::Amount && is_too_far(pattern, form) => false,
             (ExprKind::Variable(number), _) if !pattern.is_constant => {
-                let is_constant = !matches!(self.class, Class::Leaf | Class::Operation);
                 (self.has_facts || !needs_facts(form, number))
-                    && !(is_constant && must_vary(form, number))
+                    && !(self.is_constant() && must_vary(form, number))
             }
             (ExprKind::Op { opcode, operands, .. }, Some((found, [a, b])))
                 if !pattern.is_constant =>

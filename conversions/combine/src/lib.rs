@@ -3,11 +3,10 @@
 //! `rules` declares most of them, and `procedures` has those that need code. `combiner` offers an op
 //! to both kinds; `driver` does so for a whole function, and a host's own driver can in its place.
 
-mod amounts;
+mod case;
 mod combiner;
 mod dispatch;
 mod driver;
-mod facts;
 mod graph;
 mod guards;
 mod head;
@@ -95,7 +94,8 @@ pub fn populate_patterns(
             return Ok(false);
         }
         let mut combiner = Combiner::new(ir, Target::around(op, chipset)?, &selection);
-        let fired = combiner.offer(op).map(|change| combiner.commit(op, change)).is_some();
+        let fired =
+            combiner.offer(op, &op.summary()).map(|change| combiner.commit(op, change)).is_some();
         combiner.finish();
         Ok(fired)
     });

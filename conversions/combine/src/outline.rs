@@ -2,7 +2,7 @@
 //! instructions.
 
 use crate::graph::{Graph, Operation};
-use crate::head::number;
+use crate::head::{FIRST_COMPARISON, number};
 use gpu_opt_rules::{Expr, ExprKind};
 use gpu_opt_semantics::{Flags, Opcode};
 
@@ -17,7 +17,7 @@ pub struct Outline([u32; LEVELS]);
 #[inline]
 fn marks(opcode: Opcode, flags: Flags) -> u32 {
     const FLAG_BITS: u32 = 6;
-    let own = 1 << (FLAG_BITS + (number(opcode) >> 8) % (u32::BITS - FLAG_BITS));
+    let own = 1 << (FLAG_BITS + number(opcode).min(FIRST_COMPARISON) % (u32::BITS - FLAG_BITS));
     own | u32::from(flags.bits()) & ((1 << FLAG_BITS) - 1)
 }
 

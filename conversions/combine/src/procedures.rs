@@ -12,9 +12,10 @@ mod shuffles;
 
 use crate::combiner::{Change, Combiner};
 use crate::graph::{Id, Operation};
+use crate::head::Head;
 use gpu_opt_ir::{Builder, Inst};
 use gpu_opt_mlir::Op;
-use gpu_opt_semantics::Term;
+use gpu_opt_semantics::{Opcode, Opcode::*, Term};
 
 pub use numbering::Numbering;
 
@@ -44,22 +45,37 @@ pub const ON_ANY_OP: &[Procedure<Op>] = &[Procedure {
     run: |combiner, &op| combiner.ir.is_dead(op).then_some(Change::Erased),
 }];
 
-pub const BEFORE_DECLARED: &[Procedure<Root>] = &[
-    constants::FOLD_CONSTANTS,
-    constants::SETTLE_OPERAND,
-    constants::CONSTANT_TO_RIGHT,
-    constants::ALL_BITS_KNOWN,
+/// Whether a procedure can fire on an op with this opcode and operands. The answer is cached.
+type Screen = fn(Opcode, &[Head; 3]) -> bool;
+
+/// For ops with an opcode. The declared rules have their turn after the first [`BEFORE_DECLARED`].
+pub const ON_OPCODES: &[(Procedure<Root>, Screen)] = &[
+    (constants::FOLD_CONSTANTS, |_, all| {
+        all.iter().all(Head::is_constant) || all.iter().any(|head| head.is_unsettled)
+    }),
+    (constants::SETTLE_OPERAND, |_, all| all.iter().any(|head| head.is_unsettled)),
+    (constants::CONSTANT_TO_RIGHT, |_, [a, b, _]| a.is_constant() && !b.is_constant()),
+    (constants::ALL_BITS_KNOWN, |_, _| true),
+    (demanded::DEMANDED_BITS, |opcode, all| {
+        matches!(opcode, And | Or | Shl | LShr | AShr | Trunc | Mul)
+            && all.iter().any(|head| head.opcode().is_some())
+    }),
+    (shift_tree::SHIFT_INTO_TREE, |opcode, [tree, ..]| {
+        matches!(opcode, Shl | LShr) && matches!(tree.opcode(), Some(And | Or | Xor | Select | Add))
+    }),
+    (merges::OP_INTO_MERGE, |_, [a, b, _]| {
+        a.is_leaf() && b.is_constant() || a.is_constant() && b.is_leaf()
+    }),
+    (shuffles::SHIFT_BEFORE_SHUFFLE, |opcode, all| {
+        matches!(opcode, Shl | LShr | AShr) && all.iter().any(Head::is_leaf)
+    }),
+    (div_rem::REMAINDER_FROM_QUOTIENT, |opcode, _| matches!(opcode, URem | SRem)),
+    (numbering::REUSE_EQUAL_OP, |_, _| true),
 ];
 
-pub const AFTER_DECLARED: &[Procedure<Root>] = &[
-    demanded::DEMANDED_BITS,
-    shift_tree::SHIFT_INTO_TREE,
-    merges::OP_INTO_MERGE,
-    shuffles::SHIFT_BEFORE_SHUFFLE,
-    div_rem::REMAINDER_FROM_QUOTIENT,
-    numbering::REUSE_EQUAL_OP,
-];
+pub const BEFORE_DECLARED: u32 = 4;
 
+/// For ops with one result and no opcode.
 pub const ON_OTHER_OPS: &[Procedure<Op>] = &[
     constants::KNOWN_VALUE,
     address::OFFSET_FROM_INDEX,
@@ -75,11 +91,8 @@ pub fn procedures() -> impl Iterator<Item = Description> {
     fn describe<T>(procedure: &Procedure<T>) -> Description {
         Description { name: procedure.name, doc: procedure.doc }
     }
-    BEFORE_DECLARED
-        .iter()
-        .chain(AFTER_DECLARED)
-        .map(describe)
-        .chain(ON_ANY_OP.iter().chain(ON_OTHER_OPS).map(describe))
+    let others = ON_ANY_OP.iter().chain(ON_OTHER_OPS).map(describe);
+    ON_OPCODES.iter().map(|(procedure, _)| describe(procedure)).chain(others)
 }
 
 fn replaced_by(builder: &Builder, term: Term) -> Option<Change> {

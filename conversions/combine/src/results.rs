@@ -49,8 +49,8 @@ impl<'a> Combiner<'a> {
             return expr.children().iter().all(|child| self.constants_agree(child));
         }
         others.iter().all(|case| {
-            let narrow = self.evaluate(expr, case);
-            let wide = self.evaluate(expr, &widest[case.lane]).bits();
+            let narrow = case.term(expr);
+            let wide = widest[case.lane].bits(expr);
             narrow.bits().is_none() || wide.map(|bits| Term::known(narrow.ty, bits)) == Some(narrow)
         })
     }
@@ -60,8 +60,8 @@ impl<'a> Combiner<'a> {
         let ty = expr.ty.resolve(&bindings.types);
         if expr.is_constant {
             return match &self.cases()[..bindings.lanes] {
-                [case] if ty != Scalar::Index => self.evaluate(expr, case),
-                cases => constant(builder, ty, cases.iter().map(|case| self.evaluate(expr, case))),
+                [case] if ty != Scalar::Index => case.term(expr),
+                cases => constant(builder, ty, cases.iter().map(|case| case.term(expr))),
             };
         }
         match expr.kind {

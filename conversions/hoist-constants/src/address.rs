@@ -3,7 +3,7 @@
 use gpu_opt_amdgcn::{Access, memref_space};
 use gpu_opt_ir::layout::Abi;
 use gpu_opt_ir::{Def, Ir, gep};
-use gpu_opt_mlir::{Op, OpName, Signature, Type, TypeKind, Value};
+use gpu_opt_mlir::{Op, OpName, Type, TypeKind, Value};
 use gpu_opt_semantics::{Flags, Opcode, sign_extend};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -58,7 +58,6 @@ pub struct Reader<'a> {
     pub ir: &'a Ir<'a>,
     accesses: SmallVec<[(OpName, usize); 9]>,
     step_name: Option<OpName>,
-    steps: FxHashMap<Signature, Option<Rc<gep::Offset>>>,
     memrefs: FxHashMap<Type, Option<Rc<MemRef>>>,
 }
 
@@ -79,15 +78,13 @@ impl<'a> Reader<'a> {
             ir,
             accesses: ACCESSES.iter().filter_map(|&(op, at)| Some((name(op)?, at))).collect(),
             step_name: name(gep::NAME),
-            steps: FxHashMap::default(),
             memrefs: FxHashMap::default(),
         }
     }
 
     /// `None` if `op` is no access, or one that this does not understand.
     #[inline]
-    pub fn address(&mut self, op: Op) -> Option<Address> {
-        let name = op.name();
+    pub fn address(&mut self, op: Op, name: OpName) -> Option<Address> {
         let &(_, position) = self.accesses.iter().find(|(access, _)| *access == name)?;
         let start = op.operand(position);
         match start.ty().kind() {
@@ -96,23 +93,25 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn pointer_address(&mut self, mut start: Value, space: u32, operand: usize) -> Option<Address> {
+    fn pointer_address(&self, mut start: Value, space: u32, operand: usize) -> Option<Address> {
         let (access, bits) = (access_in(space)?, Abi::Amdgcn.pointer_bits(space));
         let (mut offset, mut terms) = (0_i64, SmallVec::new());
         for _ in 0..MAX_DEPTH {
             let Some((op, step)) = self.step(start) else { break };
-            let (mut sum, mut variables) = (step.constant, SmallVec::<[Scaled; 1]>::new());
-            for (index, &bytes) in op.operands().skip(1).zip(&step.scales) {
-                let (variable, constant) = self.split(index, bits);
+            let (mut sum, mut variables, mut term) = (step.constant, 0, None);
+            for (&bytes, position) in step.scales.iter().zip(1..) {
+                let (variable, constant) = self.split(op.operand(position), bits);
                 sum = sum.wrapping_add(constant.wrapping_mul(bytes));
-                variables.extend(variable.map(|index| Scaled { index, bytes }));
+                if let Some(index) = variable {
+                    (variables, term) = (variables + 1, Some(Scaled { index, bytes }));
+                }
             }
-            if variables.len() > 1 || variables.len() == 1 && sum == 0 {
+            if variables > 1 || variables == 1 && sum == 0 {
                 break;
             }
             (start, offset) = (op.operand(0), offset.wrapping_add(sum));
-            if !variables.is_empty() {
-                terms = variables;
+            if let Some(term) = term {
+                terms.push(term);
                 break;
             }
         }
@@ -166,13 +165,10 @@ impl<'a> Reader<'a> {
         Some(sign_extend(term.bits()?, term.ty.width()) as i64)
     }
 
-    pub fn step(&mut self, pointer: Value) -> Option<(Op, Rc<gep::Offset>)> {
+    #[inline]
+    pub fn step(&self, pointer: Value) -> Option<(Op, gep::Offset)> {
         let op = pointer.defining_op().filter(|op| Some(op.name()) == self.step_name)?;
-        let step = self
-            .steps
-            .entry(op.summary().signature)
-            .or_insert_with(|| gep::Offset::of(op, Abi::Amdgcn).map(Rc::new));
-        Some((op, step.clone()?))
+        Some((op, gep::Offset::of(self.ir, op, Abi::Amdgcn)?))
     }
 
     /// How memory is accessed through a pointer or memref of type `ty`.

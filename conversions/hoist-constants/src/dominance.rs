@@ -1,7 +1,7 @@
 //! Dominance over blocks and nested regions alike, and where a base goes.
 
 use gpu_opt_ir::{DominatorTree, Function, is_control_flow};
-use gpu_opt_mlir::{Block, Op, Region};
+use gpu_opt_mlir::{Block, Op, Region, Summary};
 
 /// A part of the function that no base may leave, named by the node at its root.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,19 +37,23 @@ pub struct Tree {
 
 impl Tree {
     /// Builds the tree while it visits the reachable ops in [`order`](Site::order).
-    pub fn walk(function: Function, mut visit: impl FnMut(Site)) -> Tree {
+    pub fn walk(function: Function, mut visit: impl FnMut(Site, &Summary)) -> Tree {
         let mut tree = Tree { nodes: Vec::new() };
         let mut pending = Vec::new();
         tree.enter(function.op, None, function.on_device, &mut pending);
         let mut order = 0;
-        while let Some((op, node)) = pending.pop() {
+        while let Some((first, node)) = pending.pop() {
             let Node { scope, on_device, .. } = tree.node(node);
-            visit(Site { op, scope, on_device, order, node });
-            order += 1;
-            pending.extend(op.next().map(|next| (next, node)));
-            if op.regions().len() != 0 {
-                let parent = is_control_flow(op).then_some(node);
-                tree.enter(op, parent, on_device || op.is("gpu.launch"), &mut pending);
+            for op in std::iter::successors(Some(first), |op| op.next()) {
+                let summary = op.summary();
+                visit(Site { op, scope, on_device, order, node }, &summary);
+                order += 1;
+                if summary.region_count != 0 {
+                    pending.extend(op.next().map(|next| (next, node)));
+                    let parent = is_control_flow(op).then_some(node);
+                    tree.enter(op, parent, on_device || op.is("gpu.launch"), &mut pending);
+                    break;
+                }
             }
         }
         tree

@@ -25,6 +25,10 @@ impl<K: Clone + Eq + Hash, T> Candidates<K, T> {
     }
 
     pub fn add(&mut self, key: K, candidate: Use<T>) {
+        // Uses of one family mostly follow each other.
+        if let Some((_, uses)) = self.families.last_mut().filter(|(latest, _)| *latest == key) {
+            return uses.push(candidate);
+        }
         let position = *self.positions.entry(key).or_insert_with_key(|key| {
             self.families.push((key.clone(), Vec::new()));
             self.families.len() - 1

@@ -52,10 +52,10 @@ fn run(run: &PassRun) -> Outcome {
         };
         let mut offsets = Offsets::new(ir, target.chips);
         let mut literals = for_size.then(|| Literals::new(ir, target.chips));
-        let tree = Tree::walk(ir.function(), |site| {
-            offsets.collect(site);
+        let tree = Tree::walk(ir.function(), |site, summary| {
+            offsets.collect(site, summary);
             if let Some(literals) = &mut literals {
-                literals.collect(site);
+                literals.collect(site, summary);
             }
         });
         // Rebasing erases ops that held literals, so it goes first.

@@ -5,7 +5,7 @@ use crate::dominance::{Scope, Site, Tree};
 use crate::groups::{Candidates, Use, costliest, members, within_reach};
 use gpu_opt_amdgcn::{Chips, Features};
 use gpu_opt_ir::{Builder, Def, Inst, Ir};
-use gpu_opt_mlir::Value;
+use gpu_opt_mlir::{Summary, Value};
 use gpu_opt_semantics::{Flags, Opcode, Scalar, Term, sign_extend};
 use rustc_hash::FxHashMap;
 
@@ -76,8 +76,8 @@ impl<'a> Literals<'a> {
     }
 
     #[inline]
-    pub fn collect(&mut self, site: Site) {
-        match self.ir.decode(site.op) {
+    pub fn collect(&mut self, site: Site, summary: &Summary) {
+        match self.ir.decode_summary(site.op, summary) {
             Def::Constant(term) => self.define(site.op.result(0), term),
             Def::Inst(inst) if !inst.ty.is_vector => match *inst.operands() {
                 [source] => self.cast(&inst, source),
@@ -167,9 +167,7 @@ impl<'a> Literals<'a> {
             self.ir.record("share_literal", op);
             let old = op.operand(operand);
             self.ir.modify(op, || op.set_operand(operand, value));
-            if let Some(old) =
-                old.defining_op().filter(|&op| old.is_unused() && self.ir.is_dead(op))
-            {
+            if let Some(old) = old.defining_op().filter(|&op| self.ir.is_dead(op)) {
                 self.ir.erase(old);
             }
         }

@@ -6,7 +6,7 @@ use crate::groups::{Candidates, Use, members, within_reach};
 use crate::rebase::{Detail, Group, Rebaser};
 use gpu_opt_amdgcn::{Access, Chips};
 use gpu_opt_ir::Ir;
-use gpu_opt_mlir::{Trait, TypeKind, Value};
+use gpu_opt_mlir::{Summary, Trait, TypeKind, Value};
 use std::ops::RangeInclusive;
 
 /// A base costs a move and an add, and each address that misses the field costs an add.
@@ -59,10 +59,10 @@ impl<'a> Offsets<'a> {
     }
 
     #[inline]
-    pub fn collect(&mut self, site: Site) {
-        let Some(address) = site.on_device.then(|| self.reader.address(site.op)).flatten() else {
-            return;
-        };
+    pub fn collect(&mut self, site: Site, summary: &Summary) {
+        let address =
+            site.on_device.then(|| self.reader.address(site.op, summary.signature.name()));
+        let Some(address) = address.flatten() else { return };
         let (access, constant) = (address.access, address.offset);
         if !self.field(access).sometimes.contains(&constant) {
             let detail = Detail { access, operand: address.operand };

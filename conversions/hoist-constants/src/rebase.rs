@@ -42,8 +42,9 @@ impl<'a> Rebaser<'a> {
             _ => group[0].constant,
         };
         let at_base = group.iter().find(|u| u.constant == base).expect("the base is a member").site;
-        let inbounds =
-            |candidate: &Use<Detail>| stays_in_bounds(candidate, root, base, at_base, tree);
+        let inbounds = |candidate: &Use<Detail>| {
+            stays_in_bounds(self.ir, candidate, root, base, at_base, tree)
+        };
         // Hardware picks the memory, or checks the bounds, before it adds the offset field.
         let needs_inbounds = matches!(access, Access::Flat | Access::Scratch) && !is_memref;
         if needs_inbounds && !group.iter().all(|u| u.constant == base || inbounds(u)) {
@@ -112,6 +113,7 @@ impl<'a> Rebaser<'a> {
 
 /// Whether `root + base` lies in the object that `candidate` accesses, whenever that happens.
 fn stays_in_bounds(
+    ir: &Ir,
     candidate: &Use<Detail>,
     root: &Root,
     base: i64,
@@ -120,15 +122,16 @@ fn stays_in_bounds(
 ) -> bool {
     let pointer = candidate.site.op.operand(candidate.detail.operand);
     let lies_between = root.terms.is_empty() && (0..=candidate.constant).contains(&base);
-    tree.dominates(base_access, candidate.site) || lies_between && is_inbounds(pointer, root.start)
+    tree.dominates(base_access, candidate.site)
+        || lies_between && is_inbounds(ir, pointer, root.start)
 }
 
 /// Whether each step on the way from `start` to `pointer` is `inbounds`.
-fn is_inbounds(pointer: Value, start: Value) -> bool {
+fn is_inbounds(ir: &Ir, pointer: Value, start: Value) -> bool {
     let before =
         |value: &Value| Some(value.defining_op()?.operand(0)).filter(|&next| next != start);
     std::iter::successors(Some(pointer), before)
-        .all(|value| value.defining_op().is_some_and(gep::is_in_bounds))
+        .all(|value| value.defining_op().is_some_and(|op| gep::is_in_bounds(ir, op)))
 }
 
 fn base_index(builder: &Builder, root: &Root, base: i64) -> Value {

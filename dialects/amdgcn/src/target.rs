@@ -1,7 +1,7 @@
 //! Finding out which chips a function is compiled for.
 
 use crate::{Chip, Chips, Features};
-use gpu_opt_ir::{Function, Ir, OptionDef, OptionKind, PassRun, RocdlTarget, functions_in};
+use gpu_opt_ir::{Function, Ir, OptionDef, OptionKind, PassRun, RocdlTarget};
 use gpu_opt_mlir::{Op, Outcome};
 use rustc_hash::FxHashMap;
 
@@ -164,7 +164,7 @@ pub fn functions_with_targets(run: &PassRun) -> Outcome<Vec<(Function, Option<Ta
         let entry = by_parent.entry(function.op.parent());
         Ok((function, (*entry.or_insert_with(|| Target::around(function.op, chipset)))?))
     };
-    functions_in(run.root).into_iter().map(with_target).collect()
+    run.functions().into_iter().map(with_target).collect()
 }
 
 /// Runs `body` on every function and its [`Target::around`], in parallel.

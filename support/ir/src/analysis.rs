@@ -12,6 +12,7 @@ mod uniform;
 pub use dispatch::Query;
 
 use crate::Ir;
+use crate::memo::{KEPT_CAPACITY, empty};
 use gpu_opt_mlir::{Block, Op, Region, Trait, Value};
 use gpu_opt_semantics::{Scalar, facts::Facts};
 use loops::Loops;
@@ -55,24 +56,34 @@ impl Cache {
 
 impl Analysis {
     pub fn clear(&self) {
-        self.cache.take();
-        self.uniform.take();
+        let cache = &mut *self.cache.borrow_mut();
+        empty(&mut cache.slots);
+        cache.facts.clear();
+        cache.facts.shrink_to(KEPT_CAPACITY);
+        (cache.free, cache.loops) = Default::default();
+        empty(&mut self.uniform.borrow_mut());
         self.assumptions.take();
     }
 
     /// Drops what is known of `value`, which is going away, and all that was derived from it.
+    #[inline]
     pub fn forget(&self, value: Value) {
         if let Some(assumptions) = self.assumptions.borrow_mut().get_mut() {
             assumptions.remove(value);
         }
         let is_cached = self.cache.borrow().slots.contains_key(&value);
-        if is_cached || !self.uniform.borrow().is_empty() {
+        if is_cached {
             self.forget_all(SmallVec::from_slice(&[value]));
+        } else if !self.uniform.borrow().is_empty() {
+            self.uniform.borrow_mut().remove(&value);
         }
     }
 
     /// Drops what was derived from the operands of `op`.
     pub fn forget_outputs(&self, op: Op) {
+        if self.cache.borrow().slots.is_empty() && self.uniform.borrow().is_empty() {
+            return;
+        }
         let mut outputs = SmallVec::new();
         push_outputs(op, &self.cache.borrow().loops, &mut outputs);
         self.forget_all(outputs);
@@ -95,8 +106,10 @@ impl Analysis {
 
 /// Pushes the values whose facts can depend on the operands of `op`.
 fn push_outputs(op: Op, loops: &Loops, outputs: &mut SmallVec<[Value; 8]>) {
-    outputs.extend(op.results());
-    outputs.extend(op.regions().filter_map(Region::entry).flat_map(Block::arguments));
+    op.results().for_each(|result| outputs.push(result));
+    for entry in op.regions().filter_map(Region::entry) {
+        outputs.extend(entry.arguments());
+    }
     if op.results().len() == 0 && op.has(Trait::Terminator) {
         outputs.extend(op.successors().filter(|&to| !loops.is_cut(to)).flat_map(Block::arguments));
         outputs.extend(op.parent().into_iter().flat_map(Op::results));
@@ -121,7 +134,12 @@ impl Inputs<'_> {
 
     /// The width of a value in this world; 1 for what is not a number.
     fn width(&mut self, value: Value) -> u32 {
-        let scalar = self.ir.ty(value).map_or(Scalar::BOOL, |ty| ty.scalar);
+        self.width_of(self.ir.ty(value).map(|ty| ty.scalar))
+    }
+
+    #[inline]
+    fn width_of(&mut self, scalar: Option<Scalar>) -> u32 {
+        let scalar = scalar.unwrap_or(Scalar::BOOL);
         self.saw_index |= scalar == Scalar::Index;
         scalar.at(self.index_width()).width()
     }

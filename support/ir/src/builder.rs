@@ -1,7 +1,7 @@
 //! The domain of IR values: applying an opcode builds its op in the right dialect.
 
 use crate::{Def, Flavor, Ir, dialect, tables::Request};
-use gpu_opt_mlir::{Attribute, Block, Location, NewOp, Op, Type, Value};
+use gpu_opt_mlir::{Attribute, Block, Location, NewOp, Op, Signature, Type, Value};
 use gpu_opt_semantics::{Constraint, Domain, Flags, OpDef, Opcode, Scalar, Term, TermKind, Typed};
 use gpu_opt_semantics::{evaluate, mask};
 use smallvec::SmallVec;
@@ -190,11 +190,16 @@ impl<'a> Builder<'a> {
         for (slot, &operand) in values[1..].iter_mut().zip(&operands[1..]) {
             *slot = self.value(operand);
         }
-        let values = &values[..operands.len()];
+        self.stamp(&stamp, &values[..operands.len()], ty)
+    }
+
+    /// Builds an op like the one that `stamp` came from.
+    #[inline]
+    pub(crate) fn stamp(&self, stamp: &Signature, operands: &[Value], ty: Type) -> Value {
         if self.ir.is_pattern() {
-            return self.create(NewOp::like(&stamp).operands(values).results(&[ty])).result(0);
+            return self.create(NewOp::like(stamp).operands(operands).results(&[ty])).result(0);
         }
-        self.block.insert_like(self.anchor, &stamp, values, ty, self.location)
+        self.block.insert_like(self.anchor, stamp, operands, ty, self.location)
     }
 }
 

@@ -1,8 +1,8 @@
 //! One op per constant, at the top of the function or `gpu.launch` that uses it.
 
-use crate::{Def, Flavor, Ir, tables::NameKind};
+use crate::{Def, Flavor, Ir, memo::empty, tables::NameKind};
 use gpu_opt_mlir::{Block, Location, NewOp, Op, Type, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
 #[derive(Default)]
@@ -14,12 +14,12 @@ struct Pool {
     /// The last of the constants that open each block.
     last: FxHashMap<Block, Option<Op>>,
     /// These stay until the end, used or not, as the maps above name them.
-    members: FxHashSet<Op>,
+    members: FxHashMap<Op, Value>,
 }
 
 impl Constants {
     pub fn holds(&self, op: Op) -> bool {
-        self.0.borrow().members.contains(&op)
+        self.0.borrow().members.contains_key(&op)
     }
 
     /// Forgets the constants at the top of `block`, which is going away.
@@ -27,17 +27,17 @@ impl Constants {
         let pool = &mut *self.0.borrow_mut();
         if pool.last.remove(&block).is_some() {
             pool.values.retain(|key, _| key.0 != block);
-            pool.members.retain(|op| op.block() != Some(block));
+            pool.members.retain(|op, _| op.block() != Some(block));
         }
     }
 
+    /// Ends the work on a function.
     pub fn destroy_unused(&self) {
-        self.0
-            .take()
-            .members
-            .into_iter()
-            .filter(|op| op.result(0).is_unused())
-            .for_each(Op::destroy);
+        let Pool { values, last, members } = &mut *self.0.borrow_mut();
+        members.iter().filter(|(_, value)| value.is_unused()).for_each(|(op, _)| op.destroy());
+        empty(values);
+        empty(last);
+        empty(members);
     }
 }
 
@@ -71,16 +71,17 @@ impl Ir<'_> {
         if let Some(&value) = pool.values.get(&(block, ty, bits, flavor)) {
             return value;
         }
-        let home = home(block);
+        let home = if pool.last.contains_key(&block) { block } else { home(block) };
         let last = pool.last.entry(home).or_insert_with(|| {
             let mut last = None;
             for op in home.ops() {
                 let NameKind::Constant(flavor) = self.tables.kind(op.name()) else { break };
+                let value = op.result(0);
                 if let Def::Constant(term) = self.decode(op) {
-                    let key = (home, op.result(0).ty(), term.bits().unwrap_or_default(), flavor);
-                    pool.values.entry(key).or_insert(op.result(0));
+                    let key = (home, value.ty(), term.bits().unwrap_or_default(), flavor);
+                    pool.values.entry(key).or_insert(value);
                 }
-                pool.members.insert(op);
+                pool.members.insert(op, value);
                 last = Some(op);
             }
             last
@@ -89,7 +90,7 @@ impl Ir<'_> {
             let op = self.new_constant(at, ty, bits, flavor);
             home.insert(last.map_or(home.first(), Op::next), op);
             *last = Some(op);
-            pool.members.insert(op);
+            pool.members.insert(op, op.result(0));
             op.result(0)
         })
     }

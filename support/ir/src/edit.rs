@@ -5,6 +5,9 @@ use gpu_opt_mlir::{Block, Op, Region, Trait, Value, Walk};
 use gpu_opt_semantics::Flags;
 use smallvec::SmallVec;
 
+/// The operands of ops that were just erased.
+type Released = SmallVec<[Value; 8]>;
+
 impl Ir<'_> {
     /// Puts a detached op before `anchor`, or at the end of `block`.
     #[inline]
@@ -17,8 +20,9 @@ impl Ir<'_> {
 
     /// Gives the users of `op` these values instead, then erases `op` and the ops that die with it.
     pub fn replace(&self, op: Op, values: &[Value]) {
+        let results = op.results();
         assert!(
-            op.results().map(Value::ty).eq(values.iter().map(|v| v.ty())),
+            results.len() == values.len() && results.zip(values).all(|(a, b)| a.ty() == b.ty()),
             "a replacement changes types"
         );
         if let Some(rewriter) = self.rewriter {
@@ -36,22 +40,19 @@ impl Ir<'_> {
     /// for [`is_erased`](Self::is_erased), and for nothing else, until
     /// [`release_erased`](Self::release_erased).
     pub fn erase(&self, op: Op) {
-        self.erase_reporting(op, |_| {});
-    }
-
-    /// Like [`erase`](Self::erase), calling `lost_a_use` with each surviving value that did.
-    pub fn erase_reporting(&self, op: Op, mut lost_a_use: impl FnMut(Value)) {
         if let Some(rewriter) = self.rewriter {
             self.analysis.clear();
             return rewriter.erase(op);
         }
-        let mut released = SmallVec::<[Value; 8]>::new();
+        let mut released = Released::new();
         self.bury(op, &mut released);
         while let Some(value) = released.pop() {
-            match value.defining_op() {
-                Some(op) if self.is_erased(op) => {}
-                Some(op) if value.is_unused() && self.is_dead(op) => self.bury(op, &mut released),
-                _ => lost_a_use(value),
+            if value.is_unused()
+                && let Some(op) = value.defining_op()
+                && !self.is_erased(op)
+                && self.is_dead(op)
+            {
+                self.bury(op, &mut released);
             }
         }
     }
@@ -59,12 +60,13 @@ impl Ir<'_> {
     /// Whether `op` has no regions, users or effects, so that erasing it changes nothing.
     #[inline]
     pub fn is_dead(&self, op: Op) -> bool {
-        op.results().all(Value::is_unused)
-            && match self.tables.kind(op.name()) {
-                NameKind::Spelled(..) => true,
-                NameKind::Constant(_) => !self.constants.holds(op),
-                _ => op.regions().len() == 0 && op.has(Trait::Dead),
+        match self.tables.kind(op.name()) {
+            NameKind::Spelled(..) => op.result(0).is_unused(),
+            NameKind::Constant(_) => op.result(0).is_unused() && !self.constants.holds(op),
+            _ => {
+                op.results().all(Value::is_unused) && op.regions().len() == 0 && op.has(Trait::Dead)
             }
+        }
     }
 
     #[inline]
@@ -78,31 +80,34 @@ impl Ir<'_> {
         self.erased.borrow_mut().drain(..).for_each(Op::destroy);
     }
 
-    fn bury(&self, op: Op, released: &mut SmallVec<[Value; 8]>) {
-        assert!(op.results().all(Value::is_unused), "an erased op still has users");
-        released.extend(op.operands());
-        op.results().for_each(|result| self.analysis.forget(result));
-        let mut inner = Vec::new();
-        if op.regions().len() != 0 {
-            op.walk(|nested| {
-                for block in nested.regions().flat_map(Region::blocks) {
-                    self.constants.forget(block);
-                    block.arguments().for_each(|argument| self.analysis.forget(argument));
-                    inner.extend(block.ops());
-                }
-                Walk::Enter
-            });
+    #[inline]
+    fn bury(&self, op: Op, released: &mut Released) {
+        let summary = op.summary();
+        assert!(!summary.is_used, "an erased op still has users");
+        if summary.operand_count > 3 || summary.result_count > 1 || summary.region_count > 0 {
+            return self.bury_whole(op, released);
         }
-        for &nested in &inner {
+        summary.operands.into_iter().flatten().for_each(|operand| released.push(operand));
+        summary.result.into_iter().for_each(|result| self.analysis.forget(result));
+        op.retire();
+        self.erased.borrow_mut().push(op);
+    }
+
+    fn bury_whole(&self, op: Op, released: &mut Released) {
+        let mut ops = Vec::new();
+        op.walk(|nested| {
+            for block in nested.regions().flat_map(Region::blocks) {
+                self.constants.forget(block);
+                block.arguments().for_each(|argument| self.analysis.forget(argument));
+            }
             released.extend(nested.operands());
             nested.results().for_each(|result| self.analysis.forget(result));
-        }
-        op.drop_references();
-        let mut erased = self.erased.borrow_mut();
-        for op in inner.into_iter().chain([op]) {
-            op.detach();
-            erased.push(op);
-        }
+            ops.push(nested);
+            Walk::Enter
+        });
+        ops.reverse();
+        ops.iter().for_each(|op| op.retire());
+        self.erased.borrow_mut().extend(ops);
     }
 
     /// Runs `change`, which alters the operands or attributes of `op`.

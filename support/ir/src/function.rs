@@ -2,9 +2,11 @@
 
 use crate::Ir;
 use gpu_opt_mlir::{Block, Location, Op, Region, Trait, Walk, pattern::finished_runs};
+use rustc_hash::FxHashMap;
 use std::cell::Cell;
 use std::iter::successors;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 /// A function-like op with a body.
 #[derive(Clone, Copy)]
@@ -24,11 +26,13 @@ impl Function {
     }
 }
 
+/// The answer of a search with this many steps is worth keeping.
+const LONG_SEARCH: usize = 256;
+
 /// Whether `function` holds a launch or stands beside a `gpu.module`.
 ///
 /// Patterns ask for every op, so the answer of a long search is kept until their driver's run ends.
 fn is_near_host_code(function: Op) -> bool {
-    const LONG_SEARCH: usize = 256;
     type Key = (u64, Op, Location);
     thread_local!(static LATEST: Cell<Option<(Key, bool)>> = const { Cell::new(None) });
 
@@ -54,8 +58,12 @@ pub fn is_kernel(function: Op) -> bool {
 /// Where there is a `gpu.module` or a `gpu.launch`, only what is inside those is device code; where
 /// there is neither, everything is.
 pub fn functions_in(root: Op) -> Vec<Function> {
+    functions_among(root, &Siblings::default())
+}
+
+pub(crate) fn functions_among(root: Op, siblings: &Siblings) -> Vec<Function> {
     let mut ops = Vec::new();
-    let mut has_host = in_gpu_module(root) || Search::default().finds_module_around(root);
+    let mut has_host = in_gpu_module(root) || siblings.include_gpu_module(root);
     root.walk(|op| {
         has_host |= op.is("gpu.module") || op.is("gpu.launch");
         if !op.has(Trait::Function) {
@@ -78,6 +86,30 @@ pub fn functions_in(root: Op) -> Vec<Function> {
     }
     let has_host = has_host.into_inner();
     ops.into_iter().map(|op| Function { op, on_device: !has_host || in_gpu_module(op) }).collect()
+}
+
+/// Lets a pass that is scheduled on each op of a module search that module once, and not for each.
+#[derive(Default)]
+pub(crate) struct Siblings {
+    /// The answer for each op that has yet to ask, with its parent and that one's location.
+    answers: Mutex<FxHashMap<(Op, Op, Location), bool>>,
+}
+
+impl Siblings {
+    fn include_gpu_module(&self, op: Op) -> bool {
+        let Some(parent) = op.parent() else { return false };
+        let key = |op| (op, parent, parent.location());
+        let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
+        answers.remove(&key(op)).unwrap_or_else(|| {
+            let mut search = Search::default();
+            let answer = search.finds_module_around(op);
+            if search.steps >= LONG_SEARCH {
+                let later = successors(op.next(), |next| next.next());
+                answers.extend(later.filter(|o| o.name() == op.name()).map(|o| (key(o), answer)));
+            }
+            answer
+        })
+    }
 }
 
 fn in_gpu_module(op: Op) -> bool {
@@ -141,11 +173,14 @@ impl Ir<'_> {
             }
         };
         enter(self.function().op, &mut pending);
-        while let Some(op) = pending.pop() {
-            ops.push(op);
-            pending.extend(op.next());
-            if op.regions().len() != 0 {
-                enter(op, &mut pending);
+        while let Some(first) = pending.pop() {
+            for op in successors(Some(first), |op| op.next()) {
+                ops.push(op);
+                if op.regions().len() != 0 {
+                    pending.extend(op.next());
+                    enter(op, &mut pending);
+                    break;
+                }
             }
         }
         ops

@@ -1,7 +1,8 @@
 //! Reading and building `llvm.getelementptr`.
 
-use crate::{Builder, Mixed, layout::Abi};
-use gpu_opt_mlir::{Attribute, Op, Type, TypeKind, Value};
+use crate::memo::{Memo, Recent};
+use crate::{Builder, Ir, Mixed, layout::Abi, tables::signature_of};
+use gpu_opt_mlir::{Attribute, Op, Signature, Type, TypeKind, Value};
 use gpu_opt_semantics::Scalar;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -15,22 +16,41 @@ const OPERAND: i32 = i32::MIN;
 /// `inbounds` in the op's flags, with the `nusw` that it implies.
 const IN_BOUNDS: i64 = 3;
 
+const INDICES: &str = "rawConstantIndices";
+
+/// Reading or writing the flags takes a dictionary of all properties, which is slow and which the
+/// context keeps. So that is done once for each element type.
+#[derive(Default)]
+pub(crate) struct Tables {
+    /// By the signature, with the element type in place of the indices.
+    in_bounds: Memo<Signature, bool>,
+    /// By element type and `inbounds`: a stamp, and the indices that it holds.
+    stamps: Memo<(Type, bool), (Signature, Attribute)>,
+    indices: Recent<i32, Attribute>,
+    offsets: Memo<(Signature, Abi), Option<Offset>>,
+}
+
 /// The type that the first index counts.
 pub fn element(op: Op) -> Option<Type> {
     op.attribute("elem_type")?.as_type()
 }
 
 fn indices(op: Op) -> Option<Vec<Mixed>> {
-    Mixed::list_marked(op.attribute("rawConstantIndices")?, OPERAND.into(), op.operands().skip(1))
+    Mixed::list_marked(op.attribute(INDICES)?, OPERAND.into(), op.operands().skip(1))
 }
 
-pub fn is_in_bounds(op: Op) -> bool {
-    let flags = op.properties().and_then(|all| all.entry("noWrapFlags")?.as_integer());
-    flags.is_some_and(|flags| flags & IN_BOUNDS == IN_BOUNDS)
+pub fn is_in_bounds(ir: &Ir, op: Op) -> bool {
+    let Some((indices, element)) = op.attribute(INDICES).zip(op.attribute("elem_type")) else {
+        return false;
+    };
+    ir.tables.geps.in_bounds.get(&op.summary().signature.replacing(indices, element), || {
+        let flags = op.properties().and_then(|all| all.entry("noWrapFlags")?.as_integer());
+        flags.is_some_and(|flags| flags & IN_BOUNDS == IN_BOUNDS)
+    })
 }
 
 /// The bytes that an op adds to its base, modulo 2^64.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Offset {
     pub constant: i64,
     /// The factor of each operand after the base.
@@ -38,7 +58,12 @@ pub struct Offset {
 }
 
 impl Offset {
-    pub fn of(op: Op, abi: Abi) -> Option<Self> {
+    #[inline]
+    pub fn of(ir: &Ir, op: Op, abi: Abi) -> Option<Self> {
+        ir.tables.geps.offsets.get(&(op.summary().signature, abi), || Self::read(op, abi))
+    }
+
+    fn read(op: Op, abi: Abi) -> Option<Self> {
         let (mut offset, mut ty) = (Self::default(), element(op)?);
         for (depth, index) in indices(op)?.into_iter().enumerate() {
             if depth > 0 {
@@ -89,10 +114,13 @@ impl Step {
     }
 
     /// `None` if `op` is anything else.
-    pub fn of(op: Op) -> Option<Self> {
+    pub fn of(ir: &Ir, op: Op) -> Option<Self> {
         (op.is(NAME) && matches!(op.result(0).ty().kind(), TypeKind::Pointer(_))).then_some(())?;
         let [index] = indices(op)?[..] else { return None };
-        Some(Self { in_bounds: is_in_bounds(op), ..Self::new(op.operand(0), index, element(op)?) })
+        Some(Self {
+            in_bounds: is_in_bounds(ir, op),
+            ..Self::new(op.operand(0), index, element(op)?)
+        })
     }
 
     pub fn build(self, builder: &Builder) -> Value {
@@ -104,16 +132,19 @@ impl Step {
             }
             Mixed::Varying(count) => (OPERAND, Some(count)),
         };
-        let operands: SmallVec<[_; 2]> = [self.base].into_iter().chain(operand).collect();
-        let (context, result) = (builder.ir.context(), [self.base.ty()]);
-        // The flags are a property that no attribute stands for.
-        let properties = [
-            ("elem_type", Attribute::of_type(self.element)),
-            ("noWrapFlags", Attribute::integer(context, 32, IN_BOUNDS * i64::from(self.in_bounds))),
-            ("rawConstantIndices", Attribute::i32_array(context, &[constant])),
-        ];
-        let op = builder.op(NAME).operands(&operands).results(&result).create(builder.location);
-        op.set_properties(Attribute::dictionary(context, &properties));
-        builder.insert(op).result(0)
+        let (context, tables) = (builder.ir.context(), &builder.ir.tables.geps);
+        let indices = tables.indices.get(&constant, || Attribute::i32_array(context, &[constant]));
+        let (stamp, held) = tables.stamps.get(&(self.element, self.in_bounds), || {
+            let flags = Attribute::integer(context, 32, IN_BOUNDS * i64::from(self.in_bounds));
+            // The flags are a property that no attribute stands for.
+            let element = Attribute::of_type(self.element);
+            let properties = [("elem_type", element), ("noWrapFlags", flags), (INDICES, indices)];
+            let sample = builder.op(NAME).create(builder.location);
+            sample.set_properties(Attribute::dictionary(context, &properties));
+            (signature_of(sample), indices)
+        });
+        let operands = [self.base, operand.unwrap_or(self.base)];
+        let operands = &operands[..1 + usize::from(operand.is_some())];
+        builder.stamp(&stamp.replacing(held, indices), operands, self.base.ty())
     }
 }

@@ -4,7 +4,7 @@
 use gpu_opt_mlir::{Attribute, Op, Type, TypeKind};
 
 /// The two data layouts, which differ only in their pointers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Abi {
     Amdgcn,
     R600,

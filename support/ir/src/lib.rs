@@ -18,6 +18,7 @@ mod function;
 pub mod gep;
 mod lanes;
 pub mod layout;
+mod memo;
 mod mixed;
 mod pass;
 mod regions;

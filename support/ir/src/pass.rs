@@ -1,6 +1,6 @@
 //! Defining a pass, and offering its rewrites as patterns.
 
-use crate::{DialectDef, Function, Ir, OptionDef, Session, functions_in};
+use crate::{DialectDef, Function, Ir, OptionDef, Session, function::functions_among};
 use gpu_opt_mlir::pass::{Manager, PassHooks, PassInstance, PassTable};
 use gpu_opt_mlir::pattern::{PatternSet, Rewrite};
 use gpu_opt_mlir::{Context, Op, Outcome, Registry};
@@ -73,9 +73,14 @@ impl PassRun<'_> {
         self.option(name).is_some()
     }
 
+    /// The [functions](crate::functions_in) of the root.
+    pub fn functions(&self) -> Vec<Function> {
+        functions_among(self.root, &self.session.siblings)
+    }
+
     /// Runs `body` on every function, in parallel.
     pub fn each_function(&self, body: impl Fn(&Ir) -> Outcome + Sync) -> Outcome {
-        self.each_of(&functions_in(self.root), body)
+        self.each_of(&self.functions(), body)
     }
 
     /// Runs `body` on each of `functions`, in parallel.

@@ -1,5 +1,6 @@
 //! The state of a pass or pattern set, and of its work on one function.
 
+use crate::function::Siblings;
 use crate::{Function, analysis::Analysis, branch::Split, constants::Constants, tables::Tables};
 use gpu_opt_mlir::pattern::Rewriter;
 use gpu_opt_mlir::{Context, Op, Value, pass::command_line_has};
@@ -7,14 +8,24 @@ use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::mem::take;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// What the threads of one pass or pattern set share. It serves a single context.
 pub struct Session {
     name: &'static str,
-    idle_tables: Mutex<Vec<Tables>>,
+    idle: Mutex<Vec<Storage>>,
+    pub(crate) siblings: Siblings,
     /// Kept here because release builds of LLVM compile `llvm::Statistic` away.
     statistics: Option<Mutex<BTreeMap<&'static str, u64>>>,
+}
+
+/// What the work on one function leaves for the next. Only the tables hold anything.
+#[derive(Default)]
+struct Storage {
+    tables: Tables,
+    analysis: Analysis,
+    constants: Constants,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -25,7 +36,7 @@ impl Session {
     /// `name` heads the statistics and is the target of log records.
     pub fn new(name: &'static str) -> Self {
         let statistics = command_line_has("mlir-pass-statistics").then(Mutex::default);
-        Self { name, idle_tables: Mutex::default(), statistics }
+        Self { name, idle: Mutex::default(), siblings: Siblings::default(), statistics }
     }
 
     /// Starts work on `function`. Until the result is dropped, change the function only through it.
@@ -34,6 +45,7 @@ impl Session {
     }
 
     pub(crate) fn open_for(&self, function: Function, rewriter: Option<Rewriter>) -> Ir<'_> {
+        let Storage { tables, analysis, constants } = lock(&self.idle).pop().unwrap_or_default();
         Ir {
             session: self,
             context: function.op.context(),
@@ -43,9 +55,9 @@ impl Session {
                 None => [64, 32],
             },
             rewriter,
-            tables: lock(&self.idle_tables).pop().unwrap_or_default(),
-            analysis: Analysis::default(),
-            constants: Constants::default(),
+            tables,
+            analysis,
+            constants,
             symbols: RefCell::default(),
             splits: RefCell::default(),
             erased: RefCell::default(),
@@ -132,6 +144,9 @@ impl Drop for Ir<'_> {
                 *counts.entry(pattern).or_default() += count;
             }
         }
-        lock(&self.session.idle_tables).push(std::mem::take(&mut self.tables));
+        self.analysis.clear();
+        let (analysis, constants) = (take(&mut self.analysis), take(&mut self.constants));
+        let tables = take(&mut self.tables);
+        lock(&self.session.idle).push(Storage { tables, analysis, constants });
     }
 }

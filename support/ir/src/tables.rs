@@ -1,12 +1,13 @@
 //! Per-thread caches of what is interned in a context, so that hot paths compare pointers and never
 //! take the context's locks.
 
+use crate::memo::{Memo, Recent};
 use crate::spelling::{self, Flavor};
-use crate::{Ty, dialect};
-use gpu_opt_mlir::{Attribute, Context, Location, NewOp, Op, OpName, Signature, Type, TypeKind};
-use gpu_opt_semantics::{Flags, OpDef, Opcode, Scalar};
-use rustc_hash::FxHashMap;
-use std::{cell::RefCell, hash::Hash};
+use crate::{Ty, dialect, gep};
+use gpu_opt_mlir::{
+    Attribute, Context, Location, NewOp, Op, OpName, Signature, Summary, Type, TypeKind,
+};
+use gpu_opt_semantics::{Flags, OpDef, Opcode, Scalar, mask, sign_extend};
 
 /// What an op's name says about it.
 #[derive(Clone, Copy)]
@@ -32,44 +33,24 @@ pub(crate) struct Request {
     pub lanes: Option<Type>,
 }
 
-struct Memo<K, V>(RefCell<FxHashMap<K, V>>);
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(RefCell::default())
-    }
-}
-
-impl<K: Eq + Hash + Copy, V: Copy> Memo<K, V> {
-    #[inline(always)]
-    fn get(&self, key: &K, compute: impl FnOnce() -> V) -> V {
-        if let Some(&value) = self.0.borrow().get(key) {
-            return value;
-        }
-        self.fill(key, compute)
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn fill(&self, key: &K, compute: impl FnOnce() -> V) -> V {
-        let value = compute();
-        self.0.borrow_mut().insert(*key, value);
-        value
-    }
-}
+/// All that decides what an op means, besides its operands.
+type Shape = (Signature, Type, Option<Type>);
 
 #[derive(Default)]
 pub(crate) struct Tables {
     kinds: Memo<OpName, NameKind>,
     names: Memo<(usize, usize), OpName>,
-    opcodes: Memo<Signature, Option<(Opcode, Flags)>>,
-    numbers: Memo<Signature, Option<(u128, u32)>>,
+    meanings: Memo<Shape, Option<(Opcode, Flags, Ty)>>,
+    numbers: Recent<(Signature, Type), Option<(u128, Scalar)>>,
     stamps: Memo<(Opcode, Flags, Flavor), Option<Signature>>,
     recipes: Memo<Request, (Signature, Type)>,
     holdable: Memo<(Opcode, Flavor), Flags>,
-    constant_stamps: Memo<(Type, u128, Flavor), Signature>,
+    /// A stamp for each flavor, and the value that it holds.
+    sample_constants: Memo<Flavor, (Signature, Attribute)>,
+    constant_stamps: Recent<(Type, u128, Flavor), Signature>,
     views: Memo<Type, Option<Ty>>,
     types: Memo<(Scalar, Option<Type>), Type>,
+    pub geps: gep::Tables,
 }
 
 impl Tables {
@@ -97,15 +78,35 @@ impl Tables {
         })
     }
 
-    #[inline]
-    pub fn opcode(&self, op: Op, signature: &Signature, opcode: Opcode) -> Option<(Opcode, Flags)> {
-        self.opcodes.get(signature, || spelling::read_properties(opcode, op.properties()))
+    /// The opcode, flags and type of an op whose name spells `family`.
+    #[inline(always)]
+    pub fn meaning(
+        &self,
+        op: Op,
+        summary: &Summary,
+        family: Opcode,
+    ) -> Option<(Opcode, Flags, Ty)> {
+        let shape = (summary.signature, summary.result_type?, summary.first_operand_type);
+        self.meanings.get(&shape, || {
+            let (ty, source) = (self.view(shape.1)?, self.view(shape.2?)?);
+            let (opcode, flags) = spelling::read_properties(family, op.properties())?;
+            let lanes_differ =
+                source.scalar.width() != ty.scalar.width() || source.is_vector != ty.is_vector;
+            (opcode != Opcode::Bitcast || !lanes_differ).then_some((opcode, flags, ty))
+        })
     }
 
-    /// The bits and width of a constant op's attribute.
-    #[inline]
-    pub fn number(&self, op: Op, signature: &Signature) -> Option<(u128, u32)> {
-        self.numbers.get(signature, || op.attribute("value")?.as_bits())
+    /// The bits and type of each lane of a constant op, if they are all alike.
+    #[inline(always)]
+    pub fn number(&self, op: Op, summary: &Summary) -> Option<(u128, Scalar)> {
+        let key = (summary.signature, summary.result_type?);
+        self.numbers.get(&key, || {
+            let (ty, (bits, width)) = (self.view(key.1)?.scalar, op.attribute("value")?.as_bits()?);
+            // `llvm.mlir.constant` may hold an integer of another width than its result. How a
+            // negative one extends depends on its signedness, so that stays opaque.
+            let resizes = width > ty.width() || sign_extend(bits, width) >= 0;
+            (width == ty.width() || ty.is_integer() && resizes).then_some((bits & mask(width), ty))
+        })
     }
 
     /// The stamp for `opcode`, with those of `flags` that its op in `flavor` can hold.
@@ -162,9 +163,13 @@ impl Tables {
     #[inline]
     pub fn constant_stamp(&self, at: Location, ty: Type, bits: u128, flavor: Flavor) -> Signature {
         self.constant_stamps.get(&(ty, bits, flavor), || {
-            let name = ["arith.constant", "llvm.mlir.constant", "index.constant"][flavor as usize];
-            let value = [("value", Attribute::number(ty, bits))];
-            signature_of(NewOp::named(self.name(at.context(), name)).attributes(&value).create(at))
+            let value = Attribute::number(ty, bits);
+            let (stamp, held) = self.sample_constants.get(&flavor, || {
+                let names = ["arith.constant", "llvm.mlir.constant", "index.constant"];
+                let sample = NewOp::named(self.name(at.context(), names[flavor as usize]));
+                (signature_of(sample.attributes(&[("value", value)]).create(at)), value)
+            });
+            stamp.replacing(held, value)
         })
     }
 
@@ -206,7 +211,8 @@ pub(crate) fn kind_of(scalar: Scalar) -> TypeKind {
     }
 }
 
-fn signature_of(sample: Op) -> Signature {
+/// Destroys `sample`.
+pub(crate) fn signature_of(sample: Op) -> Signature {
     let signature = sample.summary().signature;
     sample.destroy();
     signature

@@ -2,7 +2,7 @@
 
 use crate::{Flavor, Ir, tables::NameKind};
 use gpu_opt_mlir::{Op, Summary, Type, Value};
-use gpu_opt_semantics::{Flags, OpDef, Opcode, Scalar, Term, mask, sign_extend};
+use gpu_opt_semantics::{Flags, OpDef, Opcode, Scalar, Term};
 
 /// A type that opcodes work on: a [`Scalar`] or a vector of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,44 +83,46 @@ impl Ir<'_> {
     pub fn decode(&self, op: Op) -> Def {
         match self.tables.kind(op.name()) {
             NameKind::Other => Def::Opaque,
-            NameKind::Target(definition) => Def::Target(definition, op),
-            kind => self.decode_known(op, kind, &op.summary()).unwrap_or(Def::Opaque),
+            kind => self.decode_as(kind, op, &op.summary()).unwrap_or(Def::Opaque),
         }
     }
 
-    #[inline]
-    fn decode_known(&self, op: Op, kind: NameKind, summary: &Summary) -> Option<Def> {
-        let ty = self.view_type(summary.result_type?)?;
+    /// The same as [`decode`](Self::decode), for a loop that needs the op's summary anyway.
+    #[inline(always)]
+    pub fn decode_summary(&self, op: Op, summary: &Summary) -> Def {
+        let kind = self.tables.kind(summary.signature.name());
+        self.decode_as(kind, op, summary).unwrap_or(Def::Opaque)
+    }
+
+    #[inline(always)]
+    fn decode_as(&self, kind: NameKind, op: Op, summary: &Summary) -> Option<Def> {
+        let scalar = || Some(self.view_type(summary.result_type?)?.scalar);
         Some(match kind {
-            NameKind::Spelled(opcode, flavor) => {
-                let (opcode, flags) = self.tables.opcode(op, &summary.signature, opcode)?;
-                let first = summary.operands[0]?;
-                if first.ty() != ty.handle {
-                    let source = self.ty(first)?;
-                    let lanes_differ = || {
-                        source.scalar.width() != ty.scalar.width()
-                            || source.is_vector != ty.is_vector
-                    };
-                    if opcode == Opcode::Bitcast && lanes_differ() {
-                        return None;
-                    }
-                }
-                let operands = summary.operands.map(|operand| operand.unwrap_or(first));
+            NameKind::Spelled(family, flavor) => {
+                let (opcode, flags, ty) = self.tables.meaning(op, summary, family)?;
+                let [first, second, third] = summary.operands;
+                let first = first?;
+                let operands = [first, second.unwrap_or(first), third.unwrap_or(first)];
                 let (result, operand_count) = (summary.result?, summary.operand_count as u8);
                 Def::Inst(Inst { op, result, ty, opcode, flags, flavor, operands, operand_count })
             }
             NameKind::Constant(_) => {
-                // `llvm.mlir.constant` may hold an integer of another width than its result. How a
-                // negative one extends depends on its signedness, so that stays opaque.
-                let (bits, width) = self.tables.number(op, &summary.signature)?;
-                let resizes = width > ty.scalar.width() || sign_extend(bits, width) >= 0;
-                (width == ty.scalar.width() || ty.scalar.is_integer() && resizes).then_some(())?;
-                Def::Constant(Term::known(ty.scalar, bits & mask(width)))
+                let (bits, ty) = self.tables.number(op, summary)?;
+                Def::Constant(Term::known(ty, bits))
             }
-            NameKind::Zero => Def::Constant(Term::known(ty.scalar, 0)),
-            NameKind::Poison => Def::Poison,
-            _ => Def::Constant(Term::known(ty.scalar, self.constant(self.splat_source(op)?)?)),
+            NameKind::Zero => Def::Constant(Term::known(scalar()?, 0)),
+            NameKind::Poison => scalar().map(|_| Def::Poison)?,
+            NameKind::Broadcast | NameKind::Shuffle => {
+                Def::Constant(Term::known(scalar()?, self.splat_bits(op)?))
+            }
+            NameKind::Target(definition) => Def::Target(definition, op),
+            NameKind::Other => Def::Opaque,
         })
+    }
+
+    #[inline(never)]
+    fn splat_bits(&self, op: Op) -> Option<u128> {
+        self.constant(self.splat_source(op)?)
     }
 
     /// The scalar that `op` copies to every lane, if it is a broadcast or an insert and a shuffle.

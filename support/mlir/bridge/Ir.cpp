@@ -26,8 +26,9 @@ struct Summary {
   Signature signature;
   MlirValue operands[3];
   MlirValue result;
-  MlirType resultType;
-  uint32_t operandCount, resultCount;
+  MlirType resultType, firstOperandType;
+  uint32_t operandCount, resultCount, regionCount;
+  bool isUsed;
 };
 
 struct NewOp {
@@ -49,6 +50,10 @@ DataLayoutSpecInterface layoutOf(Operation *op) {
     return module.getDataLayoutSpec();
   auto scope = dyn_cast<DataLayoutOpInterface>(op);
   return scope ? scope.getDataLayoutSpec() : nullptr;
+}
+
+bool isUsed(Operation *op) {
+  return op->getNumResults() == 1 ? !op->getResult(0).use_empty() : !op->use_empty();
 }
 
 APInt bitsOf(Attribute scalar) {
@@ -75,19 +80,33 @@ MlirStringRef gpuOptNameText(const void *name) {
 
 void gpuOptSummarize(MlirOperation handle, Summary *out) {
   Operation *op = unwrap(handle);
-  *out = {};
-  out->signature.name = op->getName().getAsOpaquePointer();
+  out->signature = {op->getName().getAsOpaquePointer(), {}};
   size_t size = op->getPropertiesStorageSize() ? op->getName().getOpPropertyByteSize() : 0;
-  if (size && size <= sizeof(Signature::properties))
-    memcpy(out->signature.properties, op->getPropertiesStorage().as<void *>(), size);
-  out->operandCount = op->getNumOperands();
-  for (unsigned i = 0; i < std::min(out->operandCount, 3u); ++i)
-    out->operands[i] = wrap(op->getOperand(i));
-  if ((out->resultCount = op->getNumResults())) {
-    out->result = wrap(op->getResult(0));
-    out->resultType = wrap(op->getResult(0).getType());
-  }
+  const void *properties = op->getPropertiesStorageUnsafe().as<void *>();
+  // Nearly all are a flag word or one attribute, and a copy of known size is no call.
+  if (size == 4)
+    memcpy(out->signature.properties, properties, 4);
+  else if (size == 8)
+    memcpy(out->signature.properties, properties, 8);
+  else if (size && size <= sizeof(Signature::properties))
+    memcpy(out->signature.properties, properties, size);
+  MutableArrayRef<OpOperand> operands = op->getOpOperands();
+  for (size_t i = 0; i < 3; ++i)
+    out->operands[i] = wrap(i < operands.size() ? operands[i].get() : Value());
+  out->firstOperandType = wrap(operands.empty() ? Type() : operands[0].get().getType());
+  Value result = op->getNumResults() ? op->getResult(0) : Value();
+  out->result = wrap(result);
+  out->resultType = wrap(result ? result.getType() : Type());
+  out->operandCount = operands.size();
+  out->resultCount = op->getNumResults();
+  out->regionCount = op->getNumRegions();
+  out->isUsed = isUsed(op);
 }
+
+// MLIR asks the location, which is seldom in the cache.
+MlirContext gpuOptContextOf(MlirOperation op) { return wrap(unwrap(op)->getName().getContext()); }
+
+bool gpuOptHasOneUse(MlirValue value) { return unwrap(value).hasOneUse(); }
 
 MlirOperation gpuOptDefiningOp(MlirValue value) { return wrap(unwrap(value).getDefiningOp()); }
 
@@ -99,12 +118,11 @@ MlirOperation gpuOptLastOp(MlirBlock block) {
 
 MlirOperation gpuOptCreate(const NewOp *spec) {
   // Each C handle is the C++ handle's one pointer.
-  Location location = unwrap(spec->location);
+  auto name = OperationName::getFromOpaquePointer(spec->name);
   return wrap(Operation::create(
-      location, OperationName::getFromOpaquePointer(spec->name),
-      ArrayRef(reinterpret_cast<const Type *>(spec->results), spec->resultCount),
+      unwrap(spec->location), name, ArrayRef(reinterpret_cast<const Type *>(spec->results), spec->resultCount),
       ArrayRef(reinterpret_cast<const Value *>(spec->operands), spec->operandCount),
-      DictionaryAttr::get(location.getContext()), const_cast<void *>(spec->properties),
+      DictionaryAttr::get(name.getContext()), const_cast<void *>(spec->properties),
       ArrayRef(reinterpret_cast<Block *const *>(spec->successors), spec->successorCount),
       spec->regionCount));
 }
@@ -141,7 +159,17 @@ void gpuOptCopyProperties(MlirOperation op, const void *properties) {
   unwrap(op)->copyProperties(const_cast<void *>(properties));
 }
 
-void gpuOptDropReferences(MlirOperation op) { unwrap(op)->dropAllReferences(); }
+void gpuOptRetire(MlirOperation op) {
+  unwrap(op)->dropAllReferences();
+  unwrap(op)->remove();
+}
+
+bool gpuOptDestroyUnused(MlirOperation op) {
+  if (isUsed(unwrap(op)))
+    return false;
+  unwrap(op)->erase();
+  return true;
+}
 
 bool gpuOptHasTrait(MlirOperation handle, Trait trait) {
   static const TraitName isolated = TRAIT_NAME(mlir::OpTrait::IsIsolatedFromAbove);

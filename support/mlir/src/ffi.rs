@@ -24,6 +24,8 @@ unsafe extern "C" {
     pub fn gpuOptNameOf(op: MlirOperation) -> OpName;
     pub fn gpuOptNameText(name: OpName) -> MlirStringRef;
     pub fn gpuOptSummarize(op: MlirOperation, out: *mut Summary);
+    pub fn gpuOptContextOf(op: MlirOperation) -> MlirContext;
+    pub fn gpuOptHasOneUse(value: MlirValue) -> bool;
     pub fn gpuOptDefiningOp(value: MlirValue) -> MlirOperation;
     pub fn gpuOptPreviousOp(op: MlirOperation) -> MlirOperation;
     pub fn gpuOptLastOp(block: MlirBlock) -> MlirOperation;
@@ -41,7 +43,8 @@ unsafe extern "C" {
     pub fn gpuOptProperties(op: MlirOperation) -> MlirAttribute;
     pub fn gpuOptSetProperties(op: MlirOperation, dictionary: MlirAttribute) -> bool;
     pub fn gpuOptCopyProperties(op: MlirOperation, properties: &[u64; 4]);
-    pub fn gpuOptDropReferences(op: MlirOperation);
+    pub fn gpuOptRetire(op: MlirOperation);
+    pub fn gpuOptDestroyUnused(op: MlirOperation) -> bool;
     pub fn gpuOptHasTrait(op: MlirOperation, which: Trait) -> bool;
     pub fn gpuOptMayBeGraph(region: MlirRegion) -> bool;
     pub fn gpuOptVisitIncoming(

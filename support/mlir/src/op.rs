@@ -3,6 +3,7 @@
 use crate::handle::{string_ref, text};
 use crate::{Attribute, Block, Context, Failed, Identifier, Location, Region, Type, Value, ffi};
 use mlir_sys::*;
+use std::hash::{Hash, Hasher};
 use std::{ffi::c_void, fmt::Display, iter::successors, mem::MaybeUninit, ptr::NonNull};
 
 handle!(
@@ -35,7 +36,7 @@ impl OpName {
 /// An op's name with the bytes of its properties: a key for all that it says besides operands and
 /// types, and a stamp to build more like it. Meaningful only for ops whose properties are at most
 /// 32 bytes of attributes and enums.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub struct Signature {
     pub(crate) name: OpName,
@@ -46,6 +47,25 @@ impl Signature {
     #[inline]
     pub fn name(&self) -> OpName {
         self.name
+    }
+
+    /// The signature of an op that has `new` for the property that is `old` here.
+    #[inline]
+    pub fn replacing(self, old: Attribute, new: Attribute) -> Self {
+        let [old, new] = [old, new].map(|attribute| attribute.raw().ptr.expose_provenance() as u64);
+        Self {
+            properties: self.properties.map(|word| if word == old { new } else { word }),
+            ..self
+        }
+    }
+}
+
+impl Hash for Signature {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let [a, b, c, d] = self.properties;
+        let properties = a ^ b.rotate_left(16) ^ c.rotate_left(32) ^ d.rotate_left(48);
+        state.write_u64((self.name.0.addr().get() as u64).rotate_left(24) ^ properties);
     }
 }
 
@@ -59,8 +79,12 @@ pub struct Summary {
     /// The first result.
     pub result: Option<Value>,
     pub result_type: Option<Type>,
+    pub first_operand_type: Option<Type>,
     pub operand_count: u32,
     pub result_count: u32,
+    pub region_count: u32,
+    /// Whether any result has a use.
+    pub is_used: bool,
 }
 
 /// What MLIR's traits and interfaces can say about an op.
@@ -113,7 +137,7 @@ impl Op {
 
     #[inline]
     pub fn context(self) -> Context {
-        self.location().context()
+        Context::wrap(unsafe { ffi::gpuOptContextOf(self.raw()) })
     }
 
     #[inline]
@@ -297,15 +321,16 @@ impl Op {
         unsafe { mlirOperationRemoveFromParent(self.raw()) }
     }
 
-    /// Stops the op, and all ops in it, from using any value or block. Its operands must not be
-    /// read afterwards.
-    pub fn drop_references(self) {
-        unsafe { ffi::gpuOptDropReferences(self.raw()) }
+    /// Detaches the op, and stops it and all ops in it from using any value or block. Its operands
+    /// must not be read afterwards.
+    #[inline]
+    pub fn retire(self) {
+        unsafe { ffi::gpuOptRetire(self.raw()) }
     }
 
     /// Frees an op whose results are unused.
+    #[inline]
     pub fn destroy(self) {
-        assert!(self.results().all(Value::is_unused), "a destroyed op still has users");
-        unsafe { mlirOperationDestroy(self.raw()) }
+        assert!(unsafe { ffi::gpuOptDestroyUnused(self.raw()) }, "a destroyed op still has users");
     }
 }

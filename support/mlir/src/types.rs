@@ -96,6 +96,9 @@ impl Type {
                 _ if mlirTypeIsAInteger(raw) && mlirIntegerTypeIsSignless(raw) => {
                     TypeKind::Integer(mlirIntegerTypeGetWidth(raw))
                 }
+                _ if mlirTypeIsALLVMPointerType(raw) => {
+                    TypeKind::Pointer(mlirLLVMPointerTypeGetAddressSpace(raw))
+                }
                 _ if mlirTypeIsAIndex(raw) => TypeKind::Index,
                 _ if mlirTypeIsAF32(raw) => TypeKind::F32,
                 _ if mlirTypeIsAF16(raw) => TypeKind::F16,
@@ -103,9 +106,6 @@ impl Type {
                 _ if mlirTypeIsAF64(raw) => TypeKind::F64,
                 _ if mlirTypeIsAVector(raw) => TypeKind::Vector,
                 _ if mlirTypeIsAMemRef(raw) => TypeKind::MemRef,
-                _ if mlirTypeIsALLVMPointerType(raw) => {
-                    TypeKind::Pointer(mlirLLVMPointerTypeGetAddressSpace(raw))
-                }
                 _ => TypeKind::Other,
             }
         }

@@ -69,7 +69,7 @@ impl Value {
 
     #[inline]
     pub fn has_one_use(self) -> bool {
-        self.uses().take(2).count() == 1
+        unsafe { ffi::gpuOptHasOneUse(self.raw()) }
     }
 
     pub fn replace_all_uses_with(self, other: Value) {

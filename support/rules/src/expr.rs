@@ -98,6 +98,12 @@ pub struct Kept {
 impl FlagSet {
     pub const NONE: Self = Self { fixed: Flags::NONE, kept: &[] };
 
+    /// Whether it is empty whatever the flag variables are.
+    #[inline]
+    pub fn is_none(&self) -> bool {
+        self.fixed.is_empty() && self.kept.is_empty()
+    }
+
     /// The flags, given those of the flag variables.
     #[inline]
     pub fn resolve(&self, variables: &[Flags]) -> Flags {

@@ -6,11 +6,13 @@
 //! The logic is free of branches on data and generic over [`Word`], so that a solver can check the
 //! very code that the optimizer runs.
 
+mod bits;
 mod transfer;
 mod word;
 
+pub use bits::Bits;
 pub use transfer::{implied, loose_transfer};
-pub use word::{Bits, Word};
+pub use word::Word;
 
 use crate::{Domain, Flags, IntPredicate, Opcode, Scalar, Term, TermKind, mask, sign_extend};
 use std::cell::RefCell;
@@ -120,19 +122,24 @@ pub struct Facts {
     width: u8,
 }
 
-impl From<Bounds<Bits>> for Facts {
+impl<S: Into<u128>> From<Bounds<Bits<S>>> for Facts
+where
+    Bits<S>: Word,
+{
     #[inline(always)]
-    fn from(Bounds { zeros, ones, umin, umax, smin, smax }: Bounds<Bits>) -> Self {
-        let words = [zeros, ones, umin, umax, smin, smax].map(Bits::get);
+    fn from(Bounds { zeros, ones, umin, umax, smin, smax }: Bounds<Bits<S>>) -> Self {
+        let words = [zeros.get(), ones.get(), umin.get(), umax.get(), smin.get(), smax.get()];
         Self { words, width: zeros.width() as u8 }
     }
 }
 
 impl Facts {
+    #[inline]
     pub fn unknown(width: u32) -> Self {
         Bounds::unknown_like(Bits::new(width, 0)).into()
     }
 
+    #[inline]
     pub fn exactly(width: u32, bits: u128) -> Self {
         Bounds::exactly(Bits::new(width, bits)).into()
     }
@@ -156,10 +163,23 @@ impl Facts {
 
     /// The facts of an op's result. Operands that are not integers must be [`unknown`](Self::unknown).
     pub fn of_op(opcode: Opcode, flags: Flags, width: u32, operands: &[Facts]) -> Self {
-        let operand = |i: usize| operands[i.min(operands.len() - 1)].bounds();
-        loose_transfer(opcode, flags, width, [operand(0), operand(1), operand(2)])
+        let operand = |i: usize| &operands[i.min(operands.len() - 1)];
+        Self::of_slots(opcode, flags, width, [operand(0), operand(1), operand(2)])
+    }
+
+    /// The same as [`of_op`](Self::of_op). Slots past the op's operands repeat one of them.
+    pub fn of_slots(opcode: Opcode, flags: Flags, width: u32, [a, b, c]: [&Facts; 3]) -> Self {
+        if a.width().max(b.width()).max(width) > 64 {
+            return Self::of_wide_op(opcode, flags, width, [a, b, c]);
+        }
+        loose_transfer(opcode, flags, width, [a.narrow(), b.narrow(), c.narrow()])
             .tightened()
             .into()
+    }
+
+    #[inline(never)]
+    fn of_wide_op(opcode: Opcode, flags: Flags, width: u32, operands: [&Facts; 3]) -> Self {
+        loose_transfer(opcode, flags, width, operands.map(Self::bounds)).tightened().into()
     }
 
     /// What `value predicate other` says of `value`.
@@ -169,9 +189,19 @@ impl Facts {
 
     #[inline(always)]
     pub fn bounds(&self) -> Bounds<Bits> {
-        let [zeros, ones, umin, umax, smin, smax] =
-            self.words.map(|word| Bits::new(self.width(), word));
-        Bounds { zeros, ones, umin, umax, smin, smax }
+        self.bounds_like(Bits::new(self.width(), 0))
+    }
+
+    #[inline(always)]
+    fn narrow(&self) -> Bounds<Bits<u64>> {
+        self.bounds_like(Bits::<u64>::zero(self.width()))
+    }
+
+    #[inline(always)]
+    fn bounds_like<W: Word>(&self, like: W) -> Bounds<W> {
+        let word = |position: usize| like.literal(self.words[position]);
+        let (zeros, ones) = (word(0), word(1));
+        Bounds { zeros, ones, umin: word(2), umax: word(3), smin: word(4), smax: word(5) }
     }
 
     pub fn join(&self, other: &Self) -> Self {
@@ -285,5 +315,44 @@ impl Domain for FactsDomain {
     fn apply(&self, opcode: Opcode, flags: Flags, ty: Scalar, operands: &[Term]) -> Term {
         let operands: Vec<_> = operands.iter().map(|&operand| self.facts(operand)).collect();
         self.term(ty, Facts::of_op(opcode, flags, ty.width(), &operands))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn machine_words_agree_with_wide_ones() {
+        let mut random = fastrand::Rng::with_seed(1);
+        use Opcode::*;
+        let mut opcodes =
+            vec![Add, Sub, Mul, UDiv, SDiv, URem, SRem, CeilUDiv, CeilSDiv, FloorSDiv];
+        opcodes.extend([And, Or, Xor, Shl, LShr, AShr, UMin, UMax, SMin, SMax, Abs, Ctlz, Cttz]);
+        opcodes.extend([Ctpop, SCmp, Select, ZExt, SExt, Trunc]);
+        opcodes.extend(IntPredicate::ALL.map(ICmp));
+        for _ in 0..50_000 {
+            let (opcode, source) = (opcodes[random.usize(..opcodes.len())], random.u32(1..=64));
+            let width = match opcode {
+                ICmp(_) => 1,
+                ZExt | SExt => random.u32(source..=64),
+                Trunc => random.u32(1..=source),
+                _ => source,
+            };
+            let flags = Flags::from_bits_truncate(random.u16(..64));
+            let [a, b, c] = [(); 3].map(|()| {
+                let [one, other] = [(); 2].map(|()| {
+                    let magnitude = random.u128(..) & mask(random.u32(0..=source));
+                    Facts::exactly(source, if random.u8(..4) == 0 { !magnitude } else { magnitude })
+                });
+                one.join(&other)
+            });
+            let wide = Facts::of_wide_op(opcode, flags, width, [&a, &b, &c]);
+            assert_eq!(
+                Facts::of_op(opcode, flags, width, &[a, b, c]),
+                wide,
+                "{opcode:?} {a:?} {b:?}"
+            );
+        }
     }
 }

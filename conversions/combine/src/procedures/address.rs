@@ -31,7 +31,7 @@ pub const MERGE_OFFSETS: Procedure<Op> = Procedure {
 
 /// The step that `op` takes, with an operand that is constant read as such.
 fn step_of(ir: &Ir, op: Op) -> Option<Step> {
-    let mut step = Step::of(op)?;
+    let mut step = Step::of(ir, op)?;
     if let Mixed::Varying(value) = step.index {
         let width = ir.ty(value)?.scalar.width();
         if let Some(bits) = ir.constant(value) {

@@ -34,14 +34,10 @@ pub const ALL_BITS_KNOWN: Procedure<Root> = Procedure {
     name: "all_bits_known",
     doc: "An op whose result the analysis knows is that constant.",
     run: |combiner, root| {
-        combiner
-            .state
-            .graph
-            .facts(root.id)
+        let facts = combiner.state.graph.facts(root.id);
+        facts
             .is_none_or(|facts| facts.constant().is_some())
-            .then_some(())?;
-        let term = only_value(combiner.ir, root.inst.result, root.inst.ty)?;
-        replaced_by(&combiner.builder(&root.inst), term)
+            .then(|| all_bits_known(combiner, root))?
     },
 };
 
@@ -51,13 +47,8 @@ pub const KNOWN_VALUE: Procedure<Op> = Procedure {
     run: known_value,
 };
 
-#[inline]
 fn fold_constants(combiner: &mut Combiner, Root { inst, operation, .. }: &Root) -> Option<Change> {
     let graph = &combiner.state.graph;
-    // Slots past the operands repeat the first, so this sees each and no other.
-    let [a, b, c] = operation.operands;
-    (graph[a].is_constant() || [a, b, c].iter().any(|&id| matches!(graph[id].kind, Kind::Poison)))
-        .then_some(())?;
     let nodes = || operation.operands().iter().map(|&operand| &graph[operand]);
     if let Some(poison) = nodes().position(|node| matches!(node.kind, Kind::Poison)) {
         let builder = combiner.builder(inst);
@@ -82,7 +73,6 @@ fn fold_constants(combiner: &mut Combiner, Root { inst, operation, .. }: &Root) 
     replaced_by(&builder, constant(&builder, inst.ty.scalar, lanes.into_iter()))
 }
 
-#[inline]
 fn settle_operand(combiner: &mut Combiner, Root { inst, operation, .. }: &Root) -> Option<Change> {
     let (position, ty, lanes) =
         operation.operands().iter().enumerate().find_map(|(position, &operand)| {
@@ -104,7 +94,6 @@ fn unsettled_lanes(ir: &Ir, mut value: Value, ty: Ty) -> Option<Vec<Term>> {
     let insertion =
         |value: Value| value.defining_op().filter(|op| ty.is_vector && op.is("llvm.insertelement"));
     let zero = || vec![Term::known(ty.scalar, 0)];
-    value.defining_op()?;
     if is_undef(value) {
         return Some(zero());
     }
@@ -126,23 +115,26 @@ fn unsettled_lanes(ir: &Ir, mut value: Value, ty: Ty) -> Option<Vec<Term>> {
     Some(if lanes.iter().any(|lane| lane.bits().is_some()) { lanes } else { zero() })
 }
 
-#[inline]
 fn constant_to_right(
     combiner: &mut Combiner,
     Root { inst, operation, .. }: &Root,
 ) -> Option<Change> {
-    let is_constant = |side: usize| combiner.state.graph[operation.operands[side]].is_constant();
-    let opcode = (is_constant(0) && !is_constant(1)).then(|| swapped(inst.opcode))??;
+    let opcode = swapped(inst.opcode)?;
     let builder = combiner.builder(inst);
     let mut operands = combiner.terms(&builder, operation);
     operands.swap(0, 1);
     replaced_by(&builder, builder.apply(opcode, inst.flags, inst.ty.scalar, &operands))
 }
 
+#[inline(never)]
+fn all_bits_known(combiner: &mut Combiner, root: &Root) -> Option<Change> {
+    let term = only_value(combiner.ir, root.inst.result, root.inst.ty)?;
+    replaced_by(&combiner.builder(&root.inst), term)
+}
+
 fn known_value(combiner: &mut Combiner, &op: &Op) -> Option<Change> {
     let ir = combiner.ir;
-    let is_candidate = op.results().len() == 1;
-    let result = is_candidate.then(|| op.result(0)).filter(|result| !result.is_unused())?;
+    let result = Some(op.result(0)).filter(|result| !result.is_unused())?;
     let term = only_value(ir, result, ir.ty(result)?)?;
     // A constant that the view cannot read would be replaced by itself.
     (op.has(Trait::EffectFree) && op.attribute("value").is_none()).then_some(())?;

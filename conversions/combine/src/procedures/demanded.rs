@@ -3,7 +3,7 @@
 use super::{Procedure, Root, replaced_by};
 use crate::combiner::{Change, Combiner};
 use crate::graph::{Id, Operation};
-use gpu_opt_ir::Builder;
+use gpu_opt_ir::{Builder, Inst};
 use gpu_opt_semantics::{Domain, Flags, Opcode, Opcode::*, Scalar, Term, mask};
 use smallvec::SmallVec;
 
@@ -18,21 +18,11 @@ pub const DEMANDED_BITS: Procedure<Root> = Procedure {
 
 const MAX_DEPTH: u32 = 4;
 
-#[inline]
 fn demanded_bits(combiner: &mut Combiner, root: &Root) -> Option<Change> {
-    let ignores_bits = matches!(root.inst.opcode, And | Or | Shl | LShr | AShr | Trunc | Mul);
-    (ignores_bits && root.inst.ty.scalar != Scalar::Index).then_some(())?;
-    let graph = &combiner.state.graph;
-    root.operation.operands().iter().find_map(|&operand| graph[operand].operation())?;
-    let builder = combiner.builder(&root.inst);
-    let ty = root.inst.ty.scalar;
-    let term = Demand { combiner, builder: &builder }.with_simpler_operand(
-        &root.operation,
-        ty,
-        mask(ty.width()),
-        0,
-    )?;
-    replaced_by(&builder, term)
+    (root.inst.ty.scalar != Scalar::Index).then_some(())?;
+    let (ty, mut demand) = (root.inst.ty.scalar, Demand { combiner, root: &root.inst });
+    let term = demand.with_simpler_operand(&root.operation, ty, mask(ty.width()), 0)?;
+    replaced_by(&demand.builder(), term)
 }
 
 /// The bits of a value that are known to be clear, and to be set.
@@ -43,10 +33,14 @@ struct Known {
 
 struct Demand<'a, 'c> {
     combiner: &'c mut Combiner<'a>,
-    builder: &'c Builder<'a>,
+    root: &'c Inst,
 }
 
-impl Demand<'_, '_> {
+impl<'a> Demand<'a, '_> {
+    fn builder(&self) -> Builder<'a> {
+        self.combiner.builder(self.root)
+    }
+
     /// Something simpler than `id` with the same `demanded` bits, and poison only if `id` is.
     fn simpler(&mut self, id: Id, demanded: u128, depth: u32) -> Option<Term> {
         let ty = self.combiner.state.graph[id].ty.scalar;
@@ -56,7 +50,7 @@ impl Demand<'_, '_> {
         }
         let operation = self.operation(id)?;
         if let Some(operand) = self.passed_through(&operation, demanded, ty.width()) {
-            return Some(self.combiner.term(self.builder, operand));
+            return Some(self.combiner.term(&self.builder(), operand));
         }
         (depth < MAX_DEPTH && self.combiner.has_one_use(id)).then_some(())?;
         (self.plainer(&operation, demanded, ty))
@@ -91,11 +85,8 @@ impl Demand<'_, '_> {
 
     #[inline(always)]
     fn known(&self, id: Id) -> Known {
-        if !self.combiner.state.graph[id].head.has_facts() {
-            return Known { zeros: 0, ones: 0 };
-        }
-        let facts = self.combiner.facts(id);
-        Known { zeros: facts.zeros(), ones: facts.ones() }
+        let (zeros, ones) = self.combiner.known_bits(id);
+        Known { zeros, ones }
     }
 
     /// The bits of one operand that the `demanded` bits of the result depend on; `None` for all.
@@ -119,9 +110,15 @@ impl Demand<'_, '_> {
                 demanded | sign_if(demanded >> narrow != 0, narrow)
             }
             (Shl | LShr | AShr, 0) => {
-                let amount = self.combiner.facts(operation.operands[1]);
-                let least = (amount.umin() < width.into()).then_some(amount.umin() as u32)?;
-                let is_fixed = amount.constant().is_some();
+                let (least, is_fixed) =
+                    match self.combiner.state.graph[operation.operands[1]].splat() {
+                        Some(amount) => (amount, true),
+                        None => {
+                            let amount = self.combiner.facts(operation.operands[1]);
+                            (amount.umin(), amount.constant().is_some())
+                        }
+                    };
+                let least = (least < width.into()).then_some(least as u32)?;
                 match operation.opcode {
                     Shl if is_fixed => demanded >> least,
                     Shl => up_to_highest(demanded) >> least,
@@ -163,8 +160,9 @@ impl Demand<'_, '_> {
     fn plainer(&self, operation: &Operation, demanded: u128, ty: Scalar) -> Option<Term> {
         let (width, [a, b, c]) = (ty.width(), operation.operands);
         let shift = |opcode, id, amount: u32| {
-            let operands = [self.combiner.term(self.builder, id), Term::known(ty, amount.into())];
-            self.builder.apply(opcode, Flags::NONE, ty, &operands)
+            let operands =
+                [self.combiner.term(&self.builder(), id), Term::known(ty, amount.into())];
+            self.builder().apply(opcode, Flags::NONE, ty, &operands)
         };
         let within = |bits: u32| demanded <= mask(bits);
         match operation.opcode {
@@ -195,15 +193,11 @@ impl Demand<'_, '_> {
     fn operation(&self, id: Id) -> Option<Operation> {
         let operation = self.combiner.state.graph[id].operation()?;
         let cannot_carry = || {
-            let [a, b] = [0, 1].map(|side| self.combiner.facts(operation.operands[side]));
-            a.zeros() | b.zeros() == mask(a.width())
+            let [a, b, _] = operation.operands;
+            let width = self.combiner.state.graph[id].ty.scalar.width();
+            self.known(a).zeros | self.known(b).zeros == mask(width)
         };
-        let is_union = operation.opcode == Add
-            && operation
-                .operands()
-                .iter()
-                .all(|&id| self.combiner.state.graph[id].head.has_facts())
-            && cannot_carry();
+        let is_union = operation.opcode == Add && cannot_carry();
         Some(if is_union { Operation { opcode: Or, ..operation } } else { operation })
     }
 
@@ -219,11 +213,11 @@ impl Demand<'_, '_> {
         old: &Operation,
         new: Option<(usize, Term)>,
     ) -> Term {
-        let mut operands: SmallVec<[Term; 3]> = self.combiner.terms(self.builder, old);
+        let mut operands: SmallVec<[Term; 3]> = self.combiner.terms(&self.builder(), old);
         if let Some((position, term)) = new {
             operands[position] = term;
         }
-        self.builder.apply(opcode, Flags::NONE, ty, &operands)
+        self.builder().apply(opcode, Flags::NONE, ty, &operands)
     }
 }
 

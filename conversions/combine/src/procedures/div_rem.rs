@@ -17,7 +17,6 @@ pub const REMAINDER_FROM_QUOTIENT: Procedure<Root> = Procedure {
 /// How many users of each operand to search.
 const MAX_USERS: usize = 64;
 
-#[inline]
 fn remainder_from_quotient(combiner: &mut Combiner, root: &Root) -> Option<Change> {
     let opcode = match root.inst.opcode {
         Opcode::URem => Opcode::UDiv,

@@ -28,7 +28,6 @@ pub fn is_of_constants(ir: &Ir, value: Value) -> bool {
     value.has_one_use() && incoming(value).is_some_and(|edges| edges.iter().all(is_constant))
 }
 
-#[inline]
 fn op_into_merge(combiner: &mut Combiner, root: &Root) -> Option<Change> {
     let (ir, graph, ty) = (combiner.ir, &combiner.state.graph, root.inst.ty);
     let &[left, right] = root.operation.operands() else { return None };

@@ -103,7 +103,6 @@ impl Numbering {
     }
 }
 
-#[inline]
 fn reuse_equal_op(combiner: &mut Combiner, root: &Root) -> Option<Change> {
     let state = &mut *combiner.state;
     let earlier = state.graph[state.numbering.add(&state.graph, root.id)?].value;

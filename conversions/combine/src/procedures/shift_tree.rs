@@ -108,7 +108,6 @@ impl Shift {
     }
 }
 
-#[inline]
 fn shift_into_tree(combiner: &mut Combiner, root: &Root) -> Option<Change> {
     let (shift, tree) = (Shift::of(combiner, root)?, root.operation.operands[0]);
     shift.branches(combiner, tree)?;

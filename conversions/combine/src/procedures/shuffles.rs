@@ -5,7 +5,7 @@ use crate::combiner::{Change, Combiner};
 use crate::graph::{Kind, lane_count};
 use gpu_opt_ir::{Ir, Ty};
 use gpu_opt_mlir::{Attribute, Op, Value};
-use gpu_opt_semantics::{Domain, Opcode, Term};
+use gpu_opt_semantics::{Domain, Term};
 
 pub const SHIFT_BEFORE_SHUFFLE: Procedure<Root> = Procedure {
     name: "shift_before_shuffle",
@@ -37,13 +37,11 @@ impl Shuffle {
     }
 }
 
-#[inline]
 fn shift_before_shuffle(
     combiner: &mut Combiner,
     Root { inst, operation, .. }: &Root,
 ) -> Option<Change> {
-    (inst.ty.is_vector && matches!(inst.opcode, Opcode::Shl | Opcode::LShr | Opcode::AShr))
-        .then_some(())?;
+    inst.ty.is_vector.then_some(())?;
     let (ir, graph) = (combiner.ir, &combiner.state.graph);
     let sides = operation.operands().iter().map(|&id| match graph[id].kind {
         Kind::Splat(bits) => Some(Err(bits)),

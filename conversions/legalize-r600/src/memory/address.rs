@@ -69,7 +69,7 @@ impl Sum {
     }
 
     fn add_indices(&mut self, ir: &Ir, op: Op) -> Option<()> {
-        let offset = gep::Offset::of(op, Abi::R600)?;
+        let offset = gep::Offset::of(ir, op, Abi::R600)?;
         self.add_constant(offset.constant as u32, 1);
         let mut terms = op.operands().skip(1).zip(offset.scales);
         terms.try_for_each(|(index, scale)| self.add(ir, index, scale as u32))

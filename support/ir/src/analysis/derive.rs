@@ -5,20 +5,23 @@ use crate::affine::{self, MOD, Node};
 use crate::{Def, attribute_values, spelling::words, tables::NameKind};
 use gpu_opt_mlir::{AffineKind, Attribute, Op, Trait, Value};
 use gpu_opt_semantics::facts::{Facts, FactsDomain};
-use gpu_opt_semantics::{Flags, IntPredicate, OpDef, Opcode, mask, sign_extend};
-use smallvec::SmallVec;
+use gpu_opt_semantics::{Flags, IntPredicate, OpDef, Opcode, Scalar, mask, sign_extend};
 
 pub(super) fn facts_of(inputs: &mut Inputs, value: Value) -> Facts {
-    let (ir, width) = (inputs.ir, inputs.width(value));
-    if !ir.ty(value).is_some_and(|ty| ty.scalar.is_integer()) {
+    let (ir, op) = (inputs.ir, value.defining_op());
+    let scalar = ir.ty(value).map(|ty| ty.scalar);
+    let width = inputs.width_of(scalar);
+    if !scalar.is_some_and(Scalar::is_integer) {
         return Facts::unknown(width);
     }
-    let derived = match (ir.def(value), value.defining_op()) {
+    let derived = match (op.map_or(Def::Opaque, |op| ir.decode(op)), op) {
         (Def::Constant(term), _) => return Facts::exactly(width, term.bits().unwrap_or_default()),
         (Def::Inst(inst), _) => {
-            let operands: SmallVec<[Facts; 3]> =
-                inst.operands().iter().map(|&v| inputs.facts(v)).collect();
-            inputs.complete.then(|| Facts::of_op(inst.opcode, inst.flags, width, &operands))
+            let first = inputs.facts(inst.operands()[0]);
+            let [second, third] = [1, 2].map(|at| Some(inputs.facts(*inst.operands().get(at)?)));
+            let [second, third] = [&second, &third].map(|slot| slot.as_ref().unwrap_or(&first));
+            let slots = [&first, second, third];
+            inputs.complete.then(|| Facts::of_slots(inst.opcode, inst.flags, width, slots))
         }
         (Def::Target(definition, op), _) if definition.meaning.is_none() => {
             let bound = op.attribute("upper_bound").and_then(Attribute::as_integer);

@@ -1,6 +1,5 @@
 //! The arithmetic that transfer functions are written in.
 
-use crate::{mask, sign_extend};
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Sub};
 
 /// A fixed-width integer with total, wrapping operations, as SMT-LIB defines them.
@@ -102,109 +101,5 @@ pub trait Word:
     #[inline(always)]
     fn smax(self, other: Self) -> Self {
         Self::select(self.slt(other), other, self)
-    }
-}
-
-/// A number of 1 to 128 bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bits {
-    bits: u128,
-    width: u32,
-}
-
-impl Bits {
-    /// The low `width` bits of `bits`.
-    #[inline(always)]
-    pub fn new(width: u32, bits: u128) -> Self {
-        Self { bits: bits & mask(width), width }
-    }
-
-    #[inline(always)]
-    pub fn get(self) -> u128 {
-        self.bits
-    }
-}
-
-macro_rules! operators {
-    ($($trait:ident $method:ident $on_numbers:ident),*) => {$(
-        impl $trait for Bits {
-            type Output = Self;
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                self.literal(self.bits.$on_numbers(other.bits))
-            }
-        }
-    )*};
-}
-operators!(Add add wrapping_add, Sub sub wrapping_sub, Mul mul wrapping_mul);
-operators!(BitAnd bitand bitand, BitOr bitor bitor, BitXor bitxor bitxor);
-
-impl Not for Bits {
-    type Output = Self;
-    #[inline(always)]
-    fn not(self) -> Self {
-        self.literal(!self.bits)
-    }
-}
-
-impl Word for Bits {
-    type Bool = bool;
-
-    #[inline(always)]
-    fn width(self) -> u32 {
-        self.width
-    }
-
-    #[inline(always)]
-    fn literal(self, bits: u128) -> Self {
-        Self::new(self.width, bits)
-    }
-
-    #[inline(always)]
-    fn resize(self, width: u32, signed: bool) -> Self {
-        Self::new(
-            width,
-            if signed { sign_extend(self.bits, self.width) as u128 } else { self.bits },
-        )
-    }
-
-    #[inline(always)]
-    fn select(condition: bool, if_true: Self, if_false: Self) -> Self {
-        Self { bits: if condition { if_true.bits } else { if_false.bits }, ..if_true }
-    }
-
-    #[inline(always)]
-    fn equals(self, other: Self) -> bool {
-        self.bits == other.bits
-    }
-
-    #[inline(always)]
-    fn ult(self, other: Self) -> bool {
-        self.bits < other.bits
-    }
-
-    #[inline(always)]
-    fn shl(self, amount: Self) -> Self {
-        self.literal(self.bits.unbounded_shl(amount.bits.min(128) as u32))
-    }
-
-    #[inline(always)]
-    fn lshr(self, amount: Self) -> Self {
-        self.literal(self.bits.unbounded_shr(amount.bits.min(128) as u32))
-    }
-
-    #[inline(always)]
-    fn udiv(self, divisor: Self) -> Self {
-        self.literal(self.bits.checked_div(divisor.bits).unwrap_or(u128::MAX))
-    }
-
-    #[inline(always)]
-    fn umul_overflows(self, other: Self) -> bool {
-        self.bits.checked_mul(other.bits).is_none_or(|product| product > mask(self.width))
-    }
-
-    #[inline(always)]
-    fn smeared(self) -> Self {
-        self.literal(mask(128 - self.bits.leading_zeros()))
     }
 }
