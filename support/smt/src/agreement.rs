@@ -2,6 +2,7 @@
 //! compares the evaluator with LLVM.
 
 use crate::encode::{Query, arithmetic};
+use crate::polynomial::Ring;
 use crate::program::{FALSE, Node, rounding};
 use crate::solver::Answer;
 use crate::{Claim, Limit, Program, Solver, interesting_bits};
@@ -108,7 +109,7 @@ fn never_bit_by_bit(program: &Program, condition: Term) -> bool {
 }
 
 fn never_by_arithmetic(program: &Program, condition: Term) -> bool {
-    solver().rules_out(&[arithmetic::assertions(program, condition).unwrap()]).unwrap()
+    matches!(solver().ask(&arithmetic::query(program, condition).unwrap()).unwrap(), Answer::Never)
 }
 
 #[test]
@@ -159,20 +160,9 @@ fn the_shortcuts_admit_every_result() {
 
 /// A few ops on two inputs, either of which may be poison.
 fn random_expression(program: &Program, rng: &mut Rng, ty: Scalar, wide: Scalar) -> Term {
-    let shapes = integer_shapes(ty, wide);
-    let mut terms = vec![program.input("x", ty), program.input("y", ty)];
-    for _ in 0..rng.usize(1..5) {
-        let (opcode, result, types) = &shapes[rng.usize(..shapes.len())];
-        let operand = |&ty: &Scalar| {
-            let earlier: Vec<_> = terms.iter().filter(|term| term.ty == ty).collect();
-            rng.choice(earlier)
-                .copied()
-                .filter(|_| rng.u8(..4) > 0)
-                .unwrap_or_else(|| random_term(rng, ty))
-        };
-        let operands: Vec<_> = types.iter().map(operand).collect();
-        terms.push(program.apply(*opcode, random_flags(rng), *result, &operands));
-    }
+    let mut terms = vec![random_term(rng, ty), program.input("x", ty), program.input("y", ty)];
+    let count = rng.usize(1..5);
+    grow(program, rng, &mut terms, &integer_shapes(ty, wide), count);
     terms[terms.len() - 1]
 }
 
@@ -202,4 +192,109 @@ fn proofs_match_exhaustive_search_on_random_expressions() {
         answers[usize::from(never)] += 1;
     }
     assert!(answers.iter().all(|&count| count > 1000), "{answers:?}");
+}
+
+/// Grows `terms` by random ops on them.
+fn grow(program: &Program, rng: &mut Rng, terms: &mut Vec<Term>, shapes: &[Shape], count: usize) {
+    for _ in 0..count {
+        let (opcode, result, types) = &shapes[rng.usize(..shapes.len())];
+        let flags = if rng.bool() { Flags::NONE } else { random_flags(rng) };
+        let operand = |ty: &Scalar| {
+            let earlier: Vec<_> = terms.iter().filter(|term| term.ty == *ty).collect();
+            rng.choice(earlier).copied().unwrap_or_else(|| random_term(rng, *ty))
+        };
+        let operands: Vec<_> = types.iter().map(operand).collect();
+        terms.push(program.apply(*opcode, flags, *result, &operands));
+    }
+}
+
+#[test]
+fn equal_polynomials_are_equal_numbers() {
+    let (rng, mut equalities) = (&mut Rng::with_seed(5), 0);
+    let (ty, wide) = (Scalar::Int(3), Scalar::Int(5));
+    let mut shapes = integer_shapes(ty, wide);
+    shapes.retain(|(opcode, ..)| !matches!(opcode, ICmp(predicate) if predicate.is_signed()));
+    shapes.extend([Add, Sub, Mul, Shl, LShr, And, Or, Xor].map(|op| (op, wide, vec![wide; 2])));
+    for _ in 0..600 {
+        let program = &Program::default();
+        let mut terms = vec![program.input("x", ty), program.input("y", wide)];
+        terms.extend([ty, ty, wide, wide].map(|ty| random_term(rng, ty)));
+        grow(program, rng, &mut terms, &shapes, 40);
+        terms.retain(|&term| program.node(term).is_some());
+        let mut ring = Ring::new(program);
+        for (position, &a) in terms.iter().enumerate() {
+            let is_twin = |&&b: &&Term| a != b && a.ty == b.ty && ring.are_equal(a, b);
+            let Some(&b) = terms[..position].iter().find(is_twin) else { continue };
+            let unequal = program.holds(program.compare(IntPredicate::Ne, a, b));
+            let outcome = Claim::that(program, program.not(unequal)).exhaust(1 << 10).unwrap();
+            assert!(outcome.is_ok(), "{a:?} {b:?} {:?}", program.cone(&[a, b]));
+            equalities += 1;
+        }
+    }
+    assert!(equalities > 500, "{equalities}");
+}
+
+#[test]
+fn normal_forms_keep_values_and_poison() {
+    let (rng, mut changed) = (&mut Rng::with_seed(6), 0);
+    for ty in FLOATS.repeat(150) {
+        let program = &Program::default();
+        let mut shapes = float_shapes(ty);
+        shapes.retain(|(opcode, ..)| {
+            matches!(opcode, FAdd | FSub | FMul | FDiv | Fma | FNeg | FAbs | FpTrunc | Select)
+        });
+        let mut terms = vec![program.input("p", Scalar::BOOL), program.input("z", Scalar::F64)];
+        terms.extend(["x", "y"].map(|name| program.input(name, ty)));
+        let whole = program.unary(UIToFp, ty, Term::known(Scalar::I32, rng.u128(..3)));
+        terms.extend([whole, program.unary(FNeg, ty, whole), random_term(rng, ty)]);
+        // Random ops seldom come in the pairs that some steps need.
+        let [x, y] = [terms[2], terms[3]];
+        for opcode in [FSub, FMul, FDiv] {
+            let pairs = [[x, y], if rng.bool() { [y, x] } else { [whole, y] }];
+            let [a, b] = pairs.map(|operands| program.apply(opcode, Flags::NONE, ty, &operands));
+            terms.push(program.select(terms[0], a, b));
+        }
+        for wide in FLOATS.into_iter().filter(|wide| wide.width() > ty.width()) {
+            let operands = [x, terms[rng.usize(3..7)]].map(|x| program.unary(FpExt, wide, x));
+            let opcode = [FAdd, FSub, FMul, FDiv][rng.usize(..4)];
+            terms.push(program.unary(
+                FpTrunc,
+                ty,
+                program.apply(opcode, Flags::NONE, wide, &operands),
+            ));
+        }
+        grow(program, rng, &mut terms, &shapes, 12);
+        for (&old, new) in terms.iter().zip(program.normalized(&terms)).filter(|(a, b)| *a != b) {
+            let outcome =
+                Claim::that(program, program.not(differ(program, old, new))).sample(0, 60);
+            assert!(outcome.is_ok(), "{outcome:?} {:?}", program.cone(&[old, new]));
+            changed += 1;
+        }
+    }
+    assert!(changed > 1000, "{changed}");
+}
+
+/// The bounds that the encoding works out must admit the value of each term.
+#[test]
+fn arithmetic_admits_the_value_of_random_expressions() {
+    let rng = &mut Rng::with_seed(7);
+    for (width, other) in [(3, 8), (8, 16), (32, 64), (64, 128)].repeat(30) {
+        let (program, ty, wide) = (&Program::default(), Scalar::Int(width), Scalar::Int(other));
+        let inputs = [("x", ty), ("y", wide)].map(|(name, ty)| program.defined_input(name, ty));
+        let values = inputs.map(|x| Term::known(x.ty, interesting_bits(rng, x.ty)));
+        let mut terms = Vec::from(inputs);
+        terms.extend([ty, ty, wide, wide].map(|ty| Term::known(ty, interesting_bits(rng, ty))));
+        let mut shapes = integer_shapes(ty, wide);
+        shapes.retain(|(opcode, ..)| !matches!(opcode, ICmp(_)));
+        shapes.extend(
+            [Add, Sub, Mul, Shl, LShr, AShr, And, Or, Xor].map(|op| (op, wide, vec![wide; 2])),
+        );
+        grow(program, rng, &mut terms, &shapes, 25);
+        let value_of = |term, _| inputs.iter().position(|&x| x == term).map(|input| values[input]);
+        let pairs = terms.iter().zip(program.substitute(&terms, value_of));
+        let all_right = pairs.fold(program.not(FALSE), |all, (&term, value)| {
+            program.and(program.not(differ(program, term, value)), all)
+        });
+        assert!(!never_by_arithmetic(program, all_right), "{values:?} {:?}", program.cone(&terms));
+    }
 }

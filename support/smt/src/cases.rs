@@ -8,6 +8,7 @@ mod diagram;
 mod gates;
 
 use crate::Program;
+use crate::polynomial::Ring;
 use crate::program::{FALSE, Node, TRUE, number};
 use circuit::Circuit;
 use gpu_opt_semantics::{
@@ -47,7 +48,7 @@ impl Program {
     pub(crate) fn undecided_part(&self, condition: Term, budget: &mut usize) -> Term {
         let is_false = |&part: &Term| match self.node(part) {
             Some(Node::Apply { opcode: Opcode::ICmp(IntPredicate::Ne), operands, .. }) => {
-                self.are_same_polynomial(operands[0], operands[1])
+                Ring::new(self).are_equal(operands[0], operands[1])
             }
             _ => false,
         };

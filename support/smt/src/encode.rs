@@ -3,6 +3,7 @@
 pub(crate) mod arithmetic;
 mod float;
 mod integer;
+mod reading;
 
 use crate::program::{Node, number};
 use crate::{Program, Side};

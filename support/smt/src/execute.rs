@@ -12,10 +12,17 @@ const CHOICE_BUDGET: u32 = 256;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Doubt {
     None,
+    /// An approximation, which decides the value but not whether it is poison.
+    Value,
     /// A choice with too many outcomes to try.
     Wide,
     /// The two-way choice in this slot, and maybe more.
     Bit(usize),
+}
+
+/// Whether a float op with these flags can make poison.
+fn promises(flags: Flags) -> bool {
+    flags.intersects(Flags::NNAN | Flags::NINF)
 }
 
 /// What execution says of one assignment.
@@ -48,6 +55,8 @@ pub(crate) struct Executor<'c> {
     applies: Term,
     violation: Term,
     pub leaves: Vec<Leaf>,
+    /// The constants that the claim mentions.
+    pub constants: Vec<u128>,
 }
 
 impl<'c> Executor<'c> {
@@ -76,7 +85,14 @@ impl<'c> Executor<'c> {
         let steps = cone.iter().map(step).collect();
         let (applies, violation) = (slot(applies), slot(violation));
         let (values, settled) = Default::default();
-        Self { claim, steps, slots, values, settled, applies, violation, leaves }
+        let operands = cone.iter().flat_map(|(_, node)| node.operands());
+        let constants = operands.filter_map(|term| term.bits()).filter(|&bits| bits > 1).collect();
+        Self { claim, steps, slots, values, settled, applies, violation, leaves, constants }
+    }
+
+    /// How many terms one execution computes.
+    pub fn len(&self) -> usize {
+        self.steps.len()
     }
 
     #[inline]
@@ -106,11 +122,17 @@ impl<'c> Executor<'c> {
                 None => (Term::known(*ty, 0), Doubt::Wide),
             },
             Node::Approximate { side, value, .. } => {
-                let (value, doubt) = self.read(value);
-                (value, if side == Side::Before { Doubt::Wide } else { doubt })
+                let (result, doubt) = self.read(value);
+                let own = match number(value).map(|slot| self.steps[slot].0) {
+                    _ if side == Side::After => Doubt::None,
+                    Some(Node::Apply { flags, .. }) if promises(flags) => Doubt::Wide,
+                    _ => Doubt::Value,
+                };
+                (result, doubt.max(own))
             }
             Node::IsPoison(term) => {
                 let (value, doubt) = self.read(term);
+                let doubt = if doubt == Doubt::Value { Doubt::None } else { doubt };
                 (Term::known(*ty, value.bits().is_none().into()), doubt)
             }
             Node::Reciprocal { up, of } => {
@@ -124,6 +146,8 @@ impl<'c> Executor<'c> {
                     (Opcode::Select, Doubt::None) => c.1,
                     _ => a.1.max(b.1).max(c.1),
                 };
+                let may_poison = || ty.is_integer() || promises(flags);
+                let doubt = if doubt == Doubt::Value && may_poison() { Doubt::Wide } else { doubt };
                 (run(opcode, flags, &[a.0, b.0, c.0][..count.into()], RcpRounding::Nearest), doubt)
             }
         }
@@ -157,6 +181,11 @@ impl<'c> Executor<'c> {
             _ if self.read(self.applies).0 == TRUE => Finding::Holds,
             _ => Finding::Vacuous,
         }
+    }
+
+    /// Each term with the value that it had in the last check.
+    pub fn values(&self) -> impl Iterator<Item = (Term, Term)> {
+        self.slots.iter().map(|(&term, &slot)| (term, self.values[slot].0))
     }
 
     pub fn counterexample(&mut self, assignment: &[Term]) -> Counterexample {

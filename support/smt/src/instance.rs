@@ -75,7 +75,7 @@ impl Claim<'_> {
                 }
                 _ => None,
             });
-            match self.with_terms(&terms).violation() {
+            match self.with_terms(&program.normalized(&terms)).violation() {
                 FALSE => return FALSE,
                 this => violation = Some(violation.map_or(this, |all| program.and(all, this))),
             }

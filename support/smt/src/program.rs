@@ -251,7 +251,7 @@ impl Program {
     }
 
     /// `x` if `term` is `-x`.
-    fn negation_of(&self, term: Term) -> Option<Term> {
+    pub(crate) fn negation_of(&self, term: Term) -> Option<Term> {
         match (term.bits(), self.node(term)) {
             (Some(bits), _) if bits >> (term.ty.width() - 1) == 1 => {
                 Some(Term::known(term.ty, bits ^ 1 << (term.ty.width() - 1)))

@@ -7,11 +7,15 @@ use crate::solver::{Answer, Model};
 use crate::{Claim, Counterexample, Side, Solver, SolverError};
 use gpu_opt_semantics::{Domain, Flags, IntPredicate, Opcode, Term};
 
-/// Most wrong claims fail on one of this many inputs, which is quicker than starting the solver.
-const QUICK_SAMPLES: u64 = 200;
+/// Most wrong claims fail on one of this many inputs, which is quicker than asking the solver.
+const QUICK_SAMPLES: u64 = 50;
+/// A function gets this many, unless that would execute over `SAMPLED_TERMS`.
+const PATIENT_SAMPLES: u64 = 2000;
+const SAMPLED_TERMS: u64 = 100_000;
 
 const GAVE_UP: &str = "the solver reached its limit";
-const APPROXIMATE: &str = "the result depends on what reassoc, arcp or afn is taken to allow";
+/// The reason for a claim that fails unless the first side is allowed some approximation.
+pub const APPROXIMATE: &str = "the result depends on what reassoc, arcp or afn is taken to allow";
 const UNCONFIRMED: &str = "execution does not confirm the solver's counterexample";
 
 #[derive(Clone, Debug)]
@@ -22,46 +26,90 @@ pub enum Verdict {
     Undecided(&'static str),
 }
 
+/// What a claim is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// A few ops, all of which matter.
+    Identity,
+    /// Code that is mostly the same on both sides, and may well be wrong.
+    Function,
+}
+
 impl Claim<'_> {
     pub fn prove(&self, solver: &Solver) -> Result<Verdict, SolverError> {
+        self.prove_as(Kind::Identity, solver)
+    }
+
+    fn prove_as(&self, kind: Kind, solver: &Solver) -> Result<Verdict, SolverError> {
         let mirrored = self.violation_by_condition();
         if mirrored == FALSE {
             return Ok(Verdict::Proved);
         }
         let mut executor = Executor::new(self);
-        if let Err(found) = executor.sample(0, QUICK_SAMPLES) {
+        let most = if kind == Kind::Function { PATIENT_SAMPLES } else { QUICK_SAMPLES };
+        let samples = (SAMPLED_TERMS / executor.len().max(1) as u64).clamp(QUICK_SAMPLES, most);
+        if let Err(found) = executor.sample(0, samples) {
             return Ok(Verdict::Refuted(executor.small_counterexample(found)));
+        }
+        if let Some(parts) = self.parts() {
+            if Self::all_hold(&parts, kind, solver)? {
+                return Ok(Verdict::Proved);
+            }
+        } else if kind == Kind::Function
+            && let Some(merged) = self.with_twins_merged(&solver.share(4))?
+            && Self::all_hold(&[merged], Kind::Identity, &solver.share(2))?
+        {
+            return Ok(Verdict::Proved);
         }
         let cone = self.program.cone(&self.terms());
         let approximates = cone.iter().any(|(_, node)| matches!(node, Node::Approximate { .. }));
         let chooses =
             cone.iter().any(|(_, n)| matches!(n, Node::Choice { side: Side::Before, .. }));
         // Each question is nearer to the claim than the last, and harder. The third is the claim.
-        for stage in 0..if chooses { 3 } else { 1 } {
+        // No stage can tell what an approximation allows.
+        for stage in 0..if chooses { 3 - u32::from(approximates) } else { 1 } {
             let violation = match stage {
                 0 => mirrored,
                 1 => self.violation_of_instances(false),
                 _ => self.violation(),
             };
-            let assignment = match self.program.solve(violation, solver)? {
+            let is_instance = stage < 2 && (chooses || approximates);
+            let sampled = is_instance.then(|| self.sampled_model(violation)).flatten();
+            let answer = sampled.map_or_else(|| self.program.solve(violation, solver), Ok)?;
+            let assignment = match answer {
                 Answer::Never => return Ok(Verdict::Proved),
                 Answer::GaveUp => return Ok(Verdict::Undecided(GAVE_UP)),
                 Answer::When(model) => assignment(&executor, &model),
             };
             let finding = executor.check(&assignment);
-            if finding == Finding::Violated
-                || finding == Finding::Doubtful && stage == 2 && !approximates
-            {
+            if finding == Finding::Violated || finding == Finding::Doubtful && stage == 2 {
                 return Ok(Verdict::Refuted(executor.small_counterexample(assignment)));
             }
         }
         Ok(Verdict::Undecided(if approximates { APPROXIMATE } else { UNCONFIRMED }))
     }
 
+    /// Inputs on which `condition` holds, if they are easy to hit.
+    fn sampled_model(&self, condition: Term) -> Option<Answer> {
+        let never = Claim::that(self.program, self.program.not(condition));
+        let mut executor = Executor::new(&never);
+        let found = executor.sample(0, 4 * QUICK_SAMPLES).err()?;
+        Some(Answer::When(executor.leaves.iter().map(|leaf| leaf.term).zip(found).collect()))
+    }
+
+    fn all_hold(claims: &[Self], kind: Kind, solver: &Solver) -> Result<bool, SolverError> {
+        for claim in claims {
+            if !matches!(claim.prove_as(kind, solver)?, Verdict::Proved) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Like [`prove`](Self::prove), but tries harder to show a failure: by many more samples if the
     /// solver gives up, and with small inputs that are not poison if there are any.
     pub fn prove_or_explain(&self, solver: &Solver) -> Result<Verdict, SolverError> {
-        let verdict = self.prove(solver)?;
+        let verdict = self.prove_as(Kind::Function, solver)?;
         let found = match &verdict {
             Verdict::Proved => return Ok(verdict),
             Verdict::Refuted(found) => found,
@@ -80,7 +128,7 @@ impl Claim<'_> {
             let inputs = self.program.inputs().into_iter().map(|input| small(input.term));
             let wanted =
                 inputs.fold(self.violation_of_instances(true), |a, b| self.program.and(b, a));
-            if let Answer::When(model) = self.program.solve(wanted, &solver.share(30))? {
+            if let Answer::When(model) = self.program.solve(wanted, &solver.share(100))? {
                 let assignment = assignment(&executor, &model);
                 if executor.check(&assignment) == Finding::Violated {
                     return Ok(Verdict::Refuted(executor.small_counterexample(assignment)));

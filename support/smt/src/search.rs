@@ -4,6 +4,7 @@ use crate::execute::{Executor, Finding, Leaf};
 use crate::{Claim, Counterexample};
 use fastrand::Rng;
 use gpu_opt_semantics::{Domain, Flags, Machine, Opcode, Scalar, Term, mask, sign_extend};
+use rustc_hash::FxHashMap;
 
 /// How many inputs a claim held on. Those on which it says nothing do not count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,6 +17,12 @@ pub struct Tested {
 fn float(ty: Scalar, value: f64) -> u128 {
     let wide = Term::known(Scalar::F64, value.to_bits().into());
     Machine::default().apply(Opcode::FpTrunc, Flags::NONE, ty, &[wide]).bits().unwrap_or_default()
+}
+
+fn without_payload(value: Term) -> Term {
+    let ty = value.ty;
+    let is_nan = |bits| !ty.is_integer() && bits & mask(ty.width() - 1) > float(ty, f64::INFINITY);
+    if value.bits().is_some_and(is_nan) { Term::known(ty, u128::MAX) } else { value }
 }
 
 /// A random value of type `ty`, most often one near an edge.
@@ -48,17 +55,23 @@ pub fn interesting_bits(rng: &mut Rng, ty: Scalar) -> u128 {
     bits & mask(width)
 }
 
-/// Faults hide where two inputs are equal or nearly so, which independent draws would miss.
-fn draw(rng: &mut Rng, leaves: &[Leaf], assignment: &mut Vec<Term>) {
+/// Faults hide where an input is near another or near a constant, or where many floats are zeros,
+/// which independent draws would miss.
+fn draw(rng: &mut Rng, Executor { leaves, constants, .. }: &Executor, assignment: &mut Vec<Term>) {
     let poisoned = (rng.u8(..8) == 0).then(|| rng.usize(..leaves.len().max(1)));
+    let is_degenerate = rng.u8(..4) == 0;
     assignment.clear();
     for (position, leaf) in leaves.iter().enumerate() {
         let ty = leaf.term.ty;
         let earlier = assignment.get(rng.usize(..8 * position.max(1))).and_then(|term| term.bits());
-        assignment.push(match earlier {
+        let mentioned = constants.get(rng.usize(..8 * constants.len().max(1))).copied();
+        assignment.push(match earlier.or(mentioned) {
             _ if leaf.may_be_poison && poisoned == Some(position) => Term::poison(ty),
             _ if !leaf.suggested.is_empty() => {
                 Term::known(ty, leaf.suggested[rng.usize(..leaf.suggested.len())])
+            }
+            _ if is_degenerate && !ty.is_integer() => {
+                Term::known(ty, float(ty, [0.0, -0.0, 0.0, -0.0, 1.0, -1.0][rng.usize(..6)]))
             }
             Some(bits) => Term::known(ty, bits.wrapping_add(rng.i128(-1..=1) as u128)),
             None => Term::known(ty, interesting_bits(rng, ty)),
@@ -113,10 +126,10 @@ impl Executor<'_> {
     /// Checks each assignment that `next` writes, until it answers `false` or one is a violation.
     fn search(
         &mut self,
-        mut next: impl FnMut(&[Leaf], &mut Vec<Term>) -> bool,
+        mut next: impl FnMut(&Self, &mut Vec<Term>) -> bool,
     ) -> Result<Tested, Vec<Term>> {
         let (mut tested, mut assignment) = (Tested::default(), Vec::new());
-        while next(&self.leaves, &mut assignment) {
+        while next(self, &mut assignment) {
             match self.check(&assignment) {
                 Finding::Vacuous => {}
                 Finding::Holds => tested.held += 1,
@@ -129,10 +142,24 @@ impl Executor<'_> {
 
     pub fn sample(&mut self, seed: u64, count: u64) -> Result<Tested, Vec<Term>> {
         let (mut rng, mut left) = (Rng::with_seed(seed), 0..count);
-        self.search(|leaves, assignment| {
-            draw(&mut rng, leaves, assignment);
+        self.search(|executor, assignment| {
+            draw(&mut rng, executor, assignment);
             left.next().is_some()
         })
+    }
+
+    /// The values of each term, on those of `count` samples to which the claim applies. All NaNs are one.
+    pub fn traces(&mut self, count: u64) -> FxHashMap<Term, Vec<Term>> {
+        let (mut rng, mut assignment) = (Rng::with_seed(0), Vec::new());
+        let mut traces = FxHashMap::<_, Vec<_>>::default();
+        for _ in 0..count {
+            draw(&mut rng, self, &mut assignment);
+            let applies = self.check(&assignment) != Finding::Vacuous;
+            for (term, value) in self.values() {
+                traces.entry(term).or_default().extend(applies.then(|| without_payload(value)));
+            }
+        }
+        traces
     }
 
     pub fn small_counterexample(&mut self, mut assignment: Vec<Term>) -> Counterexample {
@@ -157,7 +184,7 @@ impl Claim<'_> {
         let sizes: Vec<_> = executor.leaves.iter().map(values).collect::<Option<_>>()?;
         let total = sizes.iter().try_fold(1_u64, |total, &size| total.checked_mul(size))?;
         let mut left = 0..(total <= limit).then_some(total)?;
-        let outcome = executor.search(|leaves, assignment| {
+        let outcome = executor.search(|Executor { leaves, .. }, assignment| {
             let Some(mut rest) = left.next() else { return false };
             assignment.clear();
             for (leaf, size) in leaves.iter().zip(&sizes) {

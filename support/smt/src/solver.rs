@@ -1,16 +1,17 @@
-//! The z3 process.
+//! Questions to z3, and its answers.
 
 use crate::encode::{Query, poison_name, value_name};
+use crate::process::Process;
 use gpu_opt_semantics::Term;
 use rustc_hash::FxHashMap;
-use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-const MEMORY_MEGABYTES: u32 = 4096;
+/// z3 does not always notice that its time is up. It is stopped this much later.
+const GRACE: Duration = Duration::from_secs(1);
 /// One of these is in each error that only says that a limit was reached.
-const LIMIT_WORDS: [&str; 3] = ["resource limit", "canceled", "memory"];
+const LIMIT_WORDS: [&str; 4] = ["resource limit", "canceled", "memory", "timeout"];
 
 /// When the solver gives up on a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,39 +62,43 @@ pub(crate) enum Answer {
 
 #[derive(Clone, Debug)]
 pub struct Solver {
-    pub executable: PathBuf,
-    pub limit: Limit,
+    executable: PathBuf,
+    pub(crate) limit: Limit,
+    idle: Arc<Mutex<Vec<Process>>>,
 }
 
 impl Solver {
+    pub fn new(executable: PathBuf, limit: Limit) -> Self {
+        Self { executable, limit, idle: Arc::default() }
+    }
+
     /// The z3 that is installed with the running program, or else the one on the path.
     pub fn installed(limit: Limit) -> Self {
         let beside = || Some(std::env::current_exe().ok()?.parent()?.join("../libexec/gpu-opt/z3"));
-        Self { executable: beside().filter(|path| path.is_file()).unwrap_or("z3".into()), limit }
+        Self::new(beside().filter(|path| path.is_file()).unwrap_or("z3".into()), limit)
     }
 
     /// The same solver with a share of the limit.
     #[must_use]
     pub fn share(&self, parts: u32) -> Self {
-        Self { executable: self.executable.clone(), limit: self.limit.divided_by(parts) }
+        Self { limit: self.limit.divided_by(parts), ..self.clone() }
     }
 
-    /// Whether none of these sets of assertions can be met. Each gets at least an eighth of the
-    /// limit, and all together no more than eight times a time limit.
-    pub(crate) fn rules_out(&self, cases: &[String]) -> Result<bool, SolverError> {
-        let each = self.share(cases.len().clamp(1, 8) as u32);
-        // One hard case usually means many, so a few go first.
-        let started = Instant::now();
-        let (few, rest) = cases.split_at(cases.len().min(2));
-        for batch in [few].into_iter().chain(rest.chunks(16)) {
-            let script: String =
-                batch.iter().map(|case| format!("{case}(check-sat)\n(reset)\n")).collect();
-            let is_late = matches!(self.limit, Limit::Time(time) if started.elapsed() / 8 > time);
-            if is_late || !each.run(&script)?.lines().eq(batch.iter().map(|_| "unsat")) {
-                return Ok(false);
+    /// The first answer other than "never" to any of these. Each gets at least an eighth of the limit,
+    /// and all together no more than eight times a time limit.
+    pub(crate) fn ask_each(
+        &self,
+        cases: impl ExactSizeIterator<Item = Option<Query>>,
+    ) -> Result<Answer, SolverError> {
+        let (each, started) = (self.share(cases.len().clamp(1, 8) as u32), Instant::now());
+        let is_late = || matches!(self.limit, Limit::Time(time) if started.elapsed() / 8 > time);
+        for case in cases {
+            match case.filter(|_| !is_late()).map_or(Ok(Answer::GaveUp), |case| each.ask(&case))? {
+                Answer::Never => {}
+                other => return Ok(other),
             }
         }
-        Ok(true)
+        Ok(Answer::Never)
     }
 
     pub(crate) fn ask(&self, query: &Query) -> Result<Answer, SolverError> {
@@ -105,42 +110,41 @@ impl Solver {
             self.run(&format!("{}(check-sat)\n(get-value (true {names}))\n", query.text))?;
         let unexpected = || SolverError(format!("the solver answered {:?}", output.trim()));
         let (first, rest) = output.split_once('\n').ok_or_else(unexpected)?;
+        let hit_limit = |text: &str| LIMIT_WORDS.iter().any(|why| text.contains(why));
         match first {
             "unsat" => Ok(Answer::Never),
-            "sat" => read_model(query, rest).map(Answer::When).ok_or_else(unexpected),
+            "sat" => match read_model(query, rest) {
+                Some(model) => Ok(Answer::When(model)),
+                None if hit_limit(rest) => Ok(Answer::GaveUp),
+                None => Err(unexpected()),
+            },
             "unknown" | "timeout" => Ok(Answer::GaveUp),
-            _ if first.starts_with("(error")
-                && LIMIT_WORDS.iter().any(|why| first.contains(why)) =>
-            {
-                Ok(Answer::GaveUp)
-            }
+            _ if first.starts_with("(error") && hit_limit(first) => Ok(Answer::GaveUp),
             _ => Err(unexpected()),
         }
     }
 
     fn run(&self, script: &str) -> Result<String, SolverError> {
-        let mut command = Command::new(&self.executable);
-        command.arg("-in").arg(format!("-memory:{MEMORY_MEGABYTES}"));
-        match self.limit {
-            // To z3, a limit of zero means none.
+        // To z3, a limit of zero means none.
+        let (option, patience) = match self.limit {
             Limit::Steps(steps) => {
-                command.arg(format!("rlimit={}", steps.clamp(1, u32::MAX.into())))
+                (format!("rlimit {}", steps.clamp(1, u32::MAX.into())), Duration::MAX)
             }
-            Limit::Time(time) => command
-                .arg(format!("-t:{}", time.as_millis().clamp(1, i32::MAX as u128)))
-                .arg(format!("-T:{}", time.as_secs().min(2_000_000) + 2)),
+            Limit::Time(time) => (
+                format!("timeout {}", time.as_millis().clamp(1, i32::MAX as u128)),
+                time.saturating_add(GRACE),
+            ),
         };
-        let failed =
-            |error| SolverError(format!("cannot run {}: {error}", self.executable.display()));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().map_err(failed)?;
-        let mut input = child.stdin.take().expect("the input is piped");
-        let output = std::thread::scope(|scope| {
-            // A solver that stops reading has given up or failed, and its output says which.
-            scope.spawn(move || input.write_all(script.as_bytes()));
-            child.wait_with_output().map_err(failed)
-        })?;
-        Ok(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+        let idle = || self.idle.lock().expect("no holder of the lock panics");
+        let waiting = idle().pop();
+        let process =
+            waiting.map_or_else(|| Process::start(&self.executable), Ok).map_err(|error| {
+                SolverError(format!("cannot run {}: {error}", self.executable.display()))
+            })?;
+        let (answer, process) =
+            process.answer(&format!("(set-option :{option})\n{script}"), patience);
+        idle().extend(process);
+        Ok(answer)
     }
 }
 
@@ -152,9 +156,13 @@ fn read_model(query: &Query, text: &str) -> Option<Model> {
         if values.get(&*poison_name(term)) == Some(&"true") {
             return Some((term, Term::poison(term.ty)));
         }
-        let (base, digits) = values.get(&*value_name(term))?.split_at_checked(2)?;
-        let bits = u128::from_str_radix(digits, if base == "#x" { 16 } else { 2 }).ok()?;
-        Some((term, Term::known(term.ty, bits)))
+        let text = values.get(&*value_name(term))?;
+        let bits = match text.split_at_checked(2) {
+            Some(("#x", digits)) => u128::from_str_radix(digits, 16),
+            Some(("#b", digits)) => u128::from_str_radix(digits, 2),
+            _ => text.parse(),
+        };
+        Some((term, Term::known(term.ty, bits.ok()?)))
     };
     query.unknowns.iter().map(read).collect()
 }

@@ -1,13 +1,13 @@
 //! Finds out whether a condition can hold, by whichever method suits its ops.
 //!
-//! Every method but the last may only answer "never": each looks at a condition that holds in more
-//! places than the real one.
+//! Every method but the last looks at a condition that holds in more places than the real one, so only
+//! its "never" is taken on trust.
 
 use crate::cases::{flatten, shift_amount};
 use crate::encode::{Query, arithmetic, is_product};
-use crate::program::{FALSE, Node};
-use crate::solver::Answer;
-use crate::{Program, Solver, SolverError};
+use crate::program::{FALSE, Node, TRUE};
+use crate::solver::{Answer, Model};
+use crate::{Limit, Program, Solver, SolverError};
 use gpu_opt_semantics::{Domain, Flags, Int, IntPredicate, Opcode, Term, Typed};
 
 /// Up to this width, multipliers are small enough for the solver to take bit by bit.
@@ -34,26 +34,37 @@ impl Program {
             Node::Apply { opcode, .. } => is_product(*opcode) && is_wide(term),
             _ => matches!(node, Node::Reciprocal { .. }),
         };
-        if cone.iter().any(is_large)
-            && let Answer::Never = solver.share(8).ask(&Query::new(self, condition, true))?
-        {
-            return Ok(Answer::Never);
-        }
-        if cone.iter().any(|(term, node)| multiplies(node) && is_wide(term))
-            && cone.iter().all(|(term, _)| term.ty.is_integer())
-            && self.is_never_by_arithmetic(condition, &solver.share(8))?
-        {
-            return Ok(Answer::Never);
+        let mut by_functions = cone.iter().any(is_large);
+        let mut by_arithmetic = cone.iter().any(|(term, node)| multiplies(node) && is_wide(term))
+            && cone.iter().all(|(term, _)| term.ty.is_integer());
+        // Someone waits for an answer under a time limit, and the method that suits is usually quick.
+        let shares: &[u32] = if matches!(solver.limit, Limit::Time(_)) { &[100, 8] } else { &[8] };
+        for solver in shares.iter().map(|&parts| solver.share(parts)) {
+            if by_functions {
+                match solver.ask(&Query::new(self, condition, true))? {
+                    Answer::Never => return Ok(Answer::Never),
+                    answer => by_functions = matches!(answer, Answer::GaveUp),
+                }
+            }
+            if by_arithmetic {
+                match self.solve_by_arithmetic(condition, &solver)? {
+                    Answer::GaveUp => {}
+                    Answer::When(model) if !self.holds_in(&model, condition) => {
+                        by_arithmetic = false
+                    }
+                    answer => return Ok(answer),
+                }
+            }
         }
         solver.ask(&exact)
     }
 
+    fn holds_in(&self, model: &Model, condition: Term) -> bool {
+        self.substitute(&[condition], |term, _| model.get(&term).copied()) == [TRUE]
+    }
+
     /// Reasons about numbers and not about bits, first fixing what keeps that from being linear.
-    fn is_never_by_arithmetic(
-        &self,
-        condition: Term,
-        solver: &Solver,
-    ) -> Result<bool, SolverError> {
+    fn solve_by_arithmetic(&self, condition: Term, solver: &Solver) -> Result<Answer, SolverError> {
         let budget = &mut (16 * solver.limit.work());
         let mut cases = vec![condition];
         if self.cone(&cases).len() <= MAX_SPLIT_TERMS {
@@ -67,9 +78,7 @@ impl Program {
             cases = cases.into_iter().map(|case| self.undecided_part(case, budget)).collect();
             cases.retain(|&case| case != FALSE);
         }
-        let texts: Option<Vec<_>> =
-            cases.iter().map(|&case| arithmetic::assertions(self, case)).collect();
-        texts.map_or(Ok(false), |texts| solver.rules_out(&texts))
+        solver.ask_each(cases.into_iter().map(|case| arithmetic::query(self, case)))
     }
 
     fn with_input(&self, condition: Term, input: Term, value: Term) -> Term {

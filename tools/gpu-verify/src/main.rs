@@ -62,7 +62,7 @@ struct SolverPath {
 impl SolverPath {
     fn with(self, limit: Limit) -> Solver {
         match self.solver {
-            Some(executable) => Solver { executable, limit },
+            Some(executable) => Solver::new(executable, limit),
             None => Solver::installed(limit),
         }
     }

@@ -217,8 +217,10 @@ impl Gates<'_> {
                     Eq | Ne => {
                         // Unrelated bits can have a huge diagram, which `care` often cuts down.
                         let differences = self.each(a, b, Diagrams::xor);
+                        let cheap_until = self.0.work() + 8 * from;
                         differences.into_iter().fold(ZERO, |any, bit| {
-                            let bit = if bit == ZERO { bit } else { self.0.and(bit, care) };
+                            let is_cheap = bit == ZERO || self.0.work() < cheap_until;
+                            let bit = if is_cheap { bit } else { self.0.and(bit, care) };
                             self.0.or(bit, any)
                         })
                     }

@@ -1,56 +1,55 @@
 //! Integer terms as mathematical integers, in which products and quotients are cheap to reason about.
 //!
-//! Each term is a number in `0..2^width` unless it is poison. An op with no arithmetic meaning gives
-//! an arbitrary such number, so only the answer that a condition never holds can be trusted.
+//! An op with no arithmetic meaning gives an arbitrary number, so only the answer that a condition
+//! never holds can be trusted.
 
-use super::Bindings;
-use crate::program::{Node, number};
+use super::reading::{Reading, power};
+use super::{Bindings, Query, poison_name, value_name};
+use crate::program::Node;
 use crate::{Program, Side};
-use gpu_opt_semantics::{Flags, IntPredicate, Opcode, Term, TermKind, mask};
+use gpu_opt_semantics::{Flags, IntPredicate, Opcode, Term, TermKind, mask, sign_extend};
 use rustc_hash::FxHashMap;
 use std::fmt::Write;
 
+/// The readings mean nothing where `poison` holds.
 #[derive(Clone)]
 struct Number {
-    unsigned: String,
-    /// The same bits read as signed.
-    signed: String,
+    unsigned: Reading,
+    signed: Reading,
+    /// Any number with these low bits, so that a chain of sums and products wraps only once.
+    unwrapped: Reading,
     poison: String,
 }
 
-/// `2^exponent`.
-fn power(exponent: u32) -> String {
-    1_u128
-        .checked_shl(exponent)
-        .map_or_else(|| format!("(+ {} 1)", u128::MAX), |power| power.to_string())
-}
-
-fn fits(x: &str, width: u32, signed: bool) -> String {
-    match signed {
-        true => format!("(and (<= (- {0}) {x}) (< {x} {0}))", power(width - 1)),
-        false => format!("(and (<= 0 {x}) (< {x} {}))", power(width)),
+impl Number {
+    fn read(&self, signed: bool) -> &Reading {
+        if signed { &self.signed } else { &self.unsigned }
     }
 }
 
-#[derive(Default)]
-struct Encoder {
+struct Encoder<'p> {
+    program: &'p Program,
     bindings: Bindings,
     declarations: String,
     numbers: FxHashMap<Term, Number>,
 }
 
-/// Assertions that can be met if `condition` can hold; `None` if the first side has choices in it.
-pub fn assertions(program: &Program, condition: Term) -> Option<String> {
-    let mut encoder = Encoder::default();
+/// A question whose answer is "never" only if `condition` cannot hold; `None` if the first side has
+/// choices in it.
+pub fn query(program: &Program, condition: Term) -> Option<Query> {
+    let (bindings, declarations, numbers) = Default::default();
+    let (mut encoder, mut unknowns) =
+        (Encoder { program, bindings, declarations, numbers }, vec![]);
     for (term, node) in program.cone(&[condition]) {
         let number = match node {
             Node::Choice { side: Side::Before, .. } => return None,
             Node::Input(_) | Node::Choice { .. } => {
+                unknowns.push((term, program.may_be_poison(node)));
                 encoder.arbitrary(term, program.may_be_poison(node))
             }
             Node::IsPoison(of) => {
-                let poison = encoder.number(of).poison;
-                encoder.of_unsigned(1, format!("(ite {poison} 1 0)"), "false".into())
+                let is_poison = Reading::truth(&encoder.number(of).poison);
+                encoder.wrap(1, is_poison, Some(false), Vec::new())
             }
             Node::Apply { opcode, flags, .. } => {
                 encoder.apply(term, opcode, flags, node.operands())
@@ -62,39 +61,82 @@ pub fn assertions(program: &Program, condition: Term) -> Option<String> {
     let Number { unsigned, poison, .. } = encoder.number(condition);
     let Encoder { bindings: Bindings { text, names }, declarations, .. } = encoder;
     let closing = ")".repeat(names.len());
-    Some(format!("{declarations}(assert\n{text}(and (not {poison}) (= {unsigned} 1)){closing})\n"))
+    let text =
+        format!("{declarations}(assert\n{text}(and (not {poison}) (= {unsigned} 1)){closing})\n");
+    Some(Query { text, unknowns, has_quantifier: false })
 }
 
-impl Encoder {
-    fn of_unsigned(&mut self, width: u32, x: String, poison: String) -> Number {
-        let x = self.bindings.name(x);
-        let signed = format!("(ite (< {x} {}) {x} (- {x} {}))", power(width - 1), power(width));
-        Number { signed: self.bindings.name(signed), unsigned: x, poison }
+impl Encoder<'_> {
+    fn named(&mut self, reading: Reading) -> Reading {
+        Reading { text: self.bindings.name(reading.text), ..reading }
     }
 
-    fn of_signed(&mut self, width: u32, x: String, poison: String) -> Number {
-        let x = self.bindings.name(x);
-        let unsigned = format!("(ite (< {x} 0) (+ {x} {}) {x})", power(width));
-        Number { unsigned: self.bindings.name(unsigned), signed: x, poison }
+    /// The number with the low `width` bits of `x`. `is_signed` tells which reading `x` is, if any.
+    fn wrap(
+        &mut self,
+        width: u32,
+        x: Reading,
+        is_signed: Option<bool>,
+        poison: Vec<String>,
+    ) -> Number {
+        let unwrapped = self.named(is_signed.map_or(x.clone(), |signed| x.within(width, signed)));
+        let (signed, unsigned);
+        if is_signed == Some(true) {
+            signed = unwrapped.clone();
+            unsigned = self.named(signed.reinterpreted(width, false));
+        } else {
+            let wrapped = is_signed.is_none().then(|| unwrapped.wrapped(width));
+            unsigned = self.named(wrapped.unwrap_or(unwrapped.clone()));
+            let direct = unwrapped.fits(width, true).then(|| unwrapped.clone());
+            signed = self.named(direct.unwrap_or(unsigned.reinterpreted(width, true)));
+        }
+        Number { unsigned, signed, unwrapped, poison: self.bindings.any(poison) }
     }
 
     fn number(&mut self, term: Term) -> Number {
-        match term.kind {
-            TermKind::Known(bits) => {
-                self.of_unsigned(term.ty.width(), bits.to_string(), "false".into())
-            }
-            TermKind::Poison => self.of_unsigned(term.ty.width(), "0".into(), "true".into()),
-            TermKind::Symbol(_) => self.numbers[&term].clone(),
+        if let TermKind::Symbol(_) = term.kind {
+            return self.numbers[&term].clone();
         }
+        let bits = term.bits().unwrap_or_default();
+        let signed = Reading::constant(sign_extend(bits, term.ty.width()));
+        let poison = term.bits().is_none().to_string();
+        Number { unsigned: Reading::natural(bits), unwrapped: signed.clone(), signed, poison }
     }
 
     fn arbitrary(&mut self, term: Term, may_be_poison: bool) -> Number {
-        let name = format!("v{}", number(term).unwrap_or_default());
-        let in_range = fits(&name, term.ty.width(), false);
-        let _ = writeln!(self.declarations, "(declare-const {name} Int) (assert {in_range})");
-        let _ = writeln!(self.declarations, "(declare-const p{name} Bool)");
-        let poison = if may_be_poison { format!("p{name}") } else { "false".into() };
-        self.of_unsigned(term.ty.width(), name, poison)
+        let (x, poison) = (Reading::unbounded(value_name(term)), poison_name(term));
+        let too_large = x.overflows(term.ty.width(), false);
+        let _ = writeln!(self.declarations, "(declare-const {x} Int) (assert (not {too_large}))");
+        let _ = writeln!(self.declarations, "(declare-const {poison} Bool)");
+        self.wrap(
+            term.ty.width(),
+            x,
+            Some(false),
+            may_be_poison.then_some(poison).into_iter().collect(),
+        )
+    }
+
+    /// If `term` is a right shift, and its low `width` bits are all from its operand, a number with
+    /// those bits.
+    fn field(&mut self, term: Term, width: u32) -> Option<Reading> {
+        let Node::Apply { opcode, operands: [x, amount, _], .. } = self.program.node(term)? else {
+            return None;
+        };
+        let amount = amount.bits().filter(|&amount| amount <= (x.ty.width() - width).into())?;
+        matches!(opcode, Opcode::LShr | Opcode::AShr)
+            .then(|| self.number(x).unwrapped.shifted_down(amount as u32))
+    }
+
+    /// How many low bits of `term` are plainly zero.
+    fn trailing_zeros(&self, term: Term) -> u32 {
+        let zeros = match self.program.node(term) {
+            Some(Node::Apply { opcode: Opcode::Shl, operands, .. }) => operands[1].bits(),
+            Some(Node::Apply { opcode: Opcode::Mul | Opcode::And, operands, .. }) => {
+                operands[1].bits().map(|bits| bits.trailing_zeros().into())
+            }
+            _ => None,
+        };
+        zeros.map_or(0, |zeros| zeros.min(term.ty.width().into()) as u32)
     }
 
     fn apply(&mut self, term: Term, opcode: Opcode, flags: Flags, operands: &[Term]) -> Number {
@@ -103,42 +145,33 @@ impl Encoder {
         let [a, b, c] = [0, 1, 2].map(|i| self.number(operands[i.min(operands.len() - 1)]));
         let mut poison = vec![a.poison.clone(), b.poison.clone()];
         let constant = operands[operands.len() - 1].bits();
-        let amount =
-            constant.filter(|&amount| amount < from.into()).map(|amount| power(amount as u32));
-        let pair =
-            |signed| if signed { (&a.signed, &b.signed) } else { (&a.unsigned, &b.unsigned) };
+        let amount = constant.filter(|&amount| amount < from.into()).map(|amount| amount as u32);
+        let pair = |signed| (a.read(signed), b.read(signed));
         let (x, y) = pair(false);
-        let (signed, result) = match (opcode, amount) {
+        let is_set = format!("(= {x} 1)");
+        let (is_signed, result) = match (opcode, amount) {
             (Add | Sub | Mul | Trunc, amount) | (Shl, amount @ Some(_)) => {
-                let exact = |signed| match (opcode, pair(signed)) {
-                    (Add, (x, y)) => format!("(+ {x} {y})"),
-                    (Sub, (x, y)) => format!("(- {x} {y})"),
-                    (Mul, (x, y)) => format!("(* {x} {y})"),
-                    (Shl, (x, _)) => format!("(* {x} {})", amount.as_deref().unwrap_or_default()),
-                    (_, (x, _)) => x.clone(),
+                let exact = |(x, y): (&Reading, &Reading)| match opcode {
+                    Add => x.plus(y),
+                    Sub => x.minus(y),
+                    Mul => x.times(y),
+                    Shl => x.times(&Reading::natural(1 << amount.unwrap_or_default())),
+                    _ => x.clone(),
                 };
                 let promised = [(Flags::NSW, true), (Flags::NUW, false)].into_iter();
                 let promised: Vec<_> =
                     promised.filter(|&(flag, _)| flags.contains(flag)).map(|p| p.1).collect();
-                poison.extend(
-                    promised.iter().map(|&s| format!("(not {})", fits(&exact(s), width, s))),
-                );
+                poison.extend(promised.iter().map(|&s| exact(pair(s)).overflows(width, s)));
+                let field = (opcode == Trunc).then(|| self.field(operands[0], width)).flatten();
                 match promised.last() {
-                    Some(&signed) => (signed, exact(signed)),
-                    // Sign extensions are simpler as they were before they wrapped.
-                    None => (
-                        false,
-                        format!("(mod {} {})", exact(self.prefers_signed(&a)), power(width)),
-                    ),
+                    Some(&signed) => (Some(signed), exact(pair(signed))),
+                    None => (None, field.unwrap_or(exact((&a.unwrapped, &b.unwrapped)))),
                 }
             }
             (LShr | AShr, Some(amount)) => {
-                poison.extend(
-                    flags
-                        .contains(Flags::EXACT)
-                        .then(|| format!("(distinct (mod {x} {amount}) 0)")),
-                );
-                (opcode == AShr, format!("(div {} {amount})", pair(opcode == AShr).0))
+                let is_inexact = format!("(distinct (mod {x} {}) 0)", power(amount));
+                poison.extend(flags.contains(Flags::EXACT).then_some(is_inexact));
+                (Some(opcode == AShr), a.read(opcode == AShr).shifted_down(amount))
             }
             _ if opcode.is_division() => {
                 let signed = !matches!(opcode, UDiv | URem | CeilUDiv);
@@ -149,67 +182,62 @@ impl Encoder {
                 );
                 let is_exact = flags.contains(Flags::EXACT) && matches!(opcode, UDiv | SDiv);
                 poison.extend(is_exact.then(|| format!("(distinct (mod {x} {y}) 0)")));
-                let floor =
-                    |x: &str| format!("(ite (> {y} 0) (div {x} {y}) (div (- {x}) (- {y})))");
-                (
-                    signed,
-                    match opcode {
-                        UDiv => format!("(div {x} {y})"),
-                        URem => format!("(mod {x} {y})"),
-                        SDiv => format!("(ite (< {x} 0) (- (div (- {x}) {y})) (div {x} {y}))"),
-                        SRem => format!("(ite (< {x} 0) (- (mod (- {x}) {y})) (mod {x} {y}))"),
-                        FloorSDiv => floor(x),
-                        _ => format!("(- {})", floor(&format!("(- {x})"))),
-                    },
-                )
+                (Some(signed), x.divided(opcode, y))
             }
-            (And, _) if width == 1 => (false, format!("(ite (= {x} 1) {y} 0)")),
-            (Or, _) if width == 1 && flags.is_empty() => (false, format!("(ite (= {x} 1) 1 {y})")),
-            (Xor, _) if width == 1 => (false, format!("(ite (= {x} {y}) 0 1)")),
-            (Xor, _) if constant == Some(mask(width)) => (false, format!("(- {y} {x})")),
+            (And, _) if width == 1 => (Some(false), Reading::pick(&is_set, y, x)),
+            (Or, _) if width == 1 && flags.is_empty() => {
+                (Some(false), Reading::pick(&is_set, x, y))
+            }
+            (Xor, _) if width == 1 => (Some(false), Reading::truth(&format!("(distinct {x} {y})"))),
+            (Xor, _) if constant == Some(mask(width)) => (Some(false), y.minus(x)),
             (And, _) if constant.is_some_and(|bits| bits == mask(bits.count_ones())) => {
-                (false, format!("(mod {x} {})", power(constant.unwrap_or_default().count_ones())))
+                (Some(false), a.unwrapped.wrapped(constant.unwrap_or_default().count_ones()))
+            }
+            (And, _) if constant.is_some_and(|bits| bits | bits.wrapping_sub(1) == mask(width)) => {
+                let zeros = constant.unwrap_or_default().trailing_zeros();
+                (Some(false), x.shifted_down(zeros).times(&Reading::natural(1 << zeros)))
+            }
+            (Or | Xor, _)
+                if y.fits(self.trailing_zeros(operands[0]), false)
+                    || x.fits(self.trailing_zeros(operands[1]), false) =>
+            {
+                (Some(false), x.plus(y))
+            }
+            (And | Or, _) => {
+                let any = self.arbitrary(term, !flags.is_empty());
+                poison.push(any.poison);
+                let test = if opcode == And { "<" } else { ">" };
+                let bounded = self.named(x.extreme(test, y));
+                (Some(false), bounded.extreme(test, &any.unsigned))
             }
             (UMin | UMax | SMin | SMax, _) => {
                 let signed = matches!(opcode, SMin | SMax);
                 let ((x, y), test) =
                     (pair(signed), if matches!(opcode, UMin | SMin) { "<" } else { ">" });
-                (signed, format!("(ite ({test} {x} {y}) {x} {y})"))
+                (Some(signed), x.extreme(test, y))
             }
             (ICmp(predicate), _) => {
                 let test = ["=", "distinct", "<", "<=", ">", ">=", "<", "<=", ">", ">="]
                     [predicate as usize];
                 let (x, y) = pair(IntPredicate::is_signed(predicate));
-                (false, format!("(ite ({test} {x} {y}) 1 0)"))
+                (Some(false), Reading::truth(&format!("({test} {x} {y})")))
             }
             (Select, _) => {
-                poison[1] = format!("(ite (= {x} 1) {} {})", b.poison, c.poison);
-                (false, format!("(ite (= {x} 1) {y} {})", c.unsigned))
+                poison[1] = format!("(ite {is_set} {} {})", b.poison, c.poison);
+                (Some(false), Reading::pick(&is_set, y, &c.unsigned))
             }
             (ZExt, _) => {
                 poison.extend(flags.contains(Flags::NNEG).then(|| format!("(< {} 0)", a.signed)));
-                let poison = self.bindings.any(poison);
-                return Number { unsigned: x.clone(), signed: x.clone(), poison };
+                (Some(false), x.clone())
             }
-            (SExt, _) => (true, a.signed.clone()),
+            (SExt, _) => (Some(true), a.signed.clone()),
             _ => {
                 let is_total = flags.is_empty() && !matches!(opcode, Shl | LShr | AShr);
                 let number = self.arbitrary(term, !is_total);
-                poison.extend([c.poison, number.poison.clone()]);
-                return Number { poison: self.bindings.any(poison), ..number };
+                poison.extend([c.poison, number.poison]);
+                (Some(false), number.unsigned)
             }
         };
-        let poison = self.bindings.any(poison);
-        if signed {
-            self.of_signed(width, result, poison)
-        } else {
-            self.of_unsigned(width, result, poison)
-        }
-    }
-
-    /// Whether the unsigned reading was derived from the signed one: names are numbered in order.
-    fn prefers_signed(&self, x: &Number) -> bool {
-        let rank = |name: &str| name.strip_prefix('t').and_then(|rank| rank.parse::<usize>().ok());
-        rank(&x.signed) < rank(&x.unsigned)
+        self.wrap(width, result, is_signed, poison)
     }
 }

@@ -22,7 +22,7 @@ pub fn sections() -> Vec<Section> {
 
 pub fn statement(form: Form) -> Statement {
     let proved_at = typings(&form, &WIDTHS, &[Scalar::F16, Scalar::F32]);
-    let others = [&ODD_WIDTHS[..], &[1, 32]].concat();
+    let others = [&ODD_WIDTHS[..], &[1, 32, 64]].concat();
     let mut tested_at =
         typings(&form, &others, &[Scalar::BF16, Scalar::F16, Scalar::F32, Scalar::F64]);
     tested_at.retain(|types| !proved_at.contains(types));

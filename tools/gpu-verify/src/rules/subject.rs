@@ -13,8 +13,10 @@ pub const WIDTHS: [u8; 5] = [1, 8, 16, 32, 64];
 pub const ODD_WIDTHS: [u8; 6] = [2, 3, 4, 7, 24, 128];
 
 const SAMPLES: u64 = 300;
-/// What the solver cannot finish is executed on every input, at the widths that have no more than this.
-const EXHAUSTIVE_LIMIT: u64 = 1 << 21;
+/// What the solver cannot finish is checked on every input at the widths up to this.
+const EXHAUSTED_WIDTH: u32 = 6;
+/// That is done by execution if there are no more inputs than this, else by proof.
+const EXECUTED_INPUTS: u64 = 1 << 13;
 
 pub struct Section {
     pub title: &'static str,
@@ -111,32 +113,40 @@ impl Subject {
             statement.check(&mut report, solver, listed.map(|entry| entry.from), all_widths)?;
         }
         if report.problems.is_empty() && !report.is_complete() {
-            self.exhaust(&mut report);
+            self.exhaust(&mut report, &solver.share(10))?;
         }
         Ok(report)
     }
 
-    fn exhaust(&self, report: &mut Report) {
-        for width in 2..=8 {
+    fn exhaust(&self, report: &mut Report, solver: &Solver) -> Fallible<()> {
+        for width in 2..=EXHAUSTED_WIDTH {
             let mut any = false;
             for Statement { label, claims, tested_at, .. } in &self.statements {
                 for types in tested_at.iter().filter(|types| widest(types).width() == width) {
                     for claim in claims(&Program::default(), types) {
-                        match claim.exhaust(EXHAUSTIVE_LIMIT) {
-                            Some(Ok(_)) => any = true,
-                            Some(Err(found)) => {
-                                return report.complain(Status::Refuted, label, types, found);
+                        let verdict = match claim.exhaust(EXECUTED_INPUTS) {
+                            Some(outcome) => {
+                                outcome.map_or_else(Verdict::Refuted, |_| Verdict::Proved)
                             }
-                            None => return,
+                            None => claim.prove(solver)?,
+                        };
+                        match verdict {
+                            Verdict::Proved => any = true,
+                            Verdict::Refuted(found) => {
+                                report.complain(Status::Refuted, label, types, found);
+                                return Ok(());
+                            }
+                            Verdict::Undecided(_) => return Ok(()),
                         }
                     }
                 }
             }
             match report.exhausted {
-                Some(_) if !any => return,
+                Some(_) if !any => break,
                 _ => report.exhausted = any.then_some(width),
             }
         }
+        Ok(())
     }
 }
 

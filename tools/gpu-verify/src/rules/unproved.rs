@@ -41,7 +41,6 @@ const UNPROVED: &[Entry] = &[
     Entry { name: "facts_rem", from: 8, reason: "it bounds a remainder by an unknown divisor" },
     Entry { name: "facts_shl", from: 8, reason: THREE_AMOUNTS },
     Entry { name: "facts_shr", from: 8, reason: THREE_AMOUNTS },
-    Entry { name: "expand_signed_magic", from: 16, reason: "its product wraps twice on the way" },
     Entry { name: "expand_rounding", from: 16, reason: UNKNOWN_DIVISOR },
     Entry { name: "expand_correction", from: 16, reason: UNKNOWN_DIVISOR },
     Entry {
