@@ -6,11 +6,12 @@ use super::{Selection, in_parallel};
 use crate::status::{Fallible, Status};
 use gpu_opt_rules::{Expr, ExprKind, FlagSet, Form, Guard, Rule};
 use gpu_opt_semantics::{Flags, Opcode, Scalar};
-use gpu_opt_smt::{Program, Solver, Verdict};
+use gpu_opt_smt::{APPROXIMATE, Counterexample, Program, Shown, Solver, Verdict};
 use std::io::Write;
 
-const SAMPLES: u64 = 400;
-/// A mutant that no sample refutes goes to the solver at integer widths up to this.
+const SAMPLES: u64 = 100;
+/// A mutant is proved or refuted at the widths up to this, or up to the first at which it applies.
+/// Wider ones are sampled.
 const PROVED_UP_TO: u32 = 8;
 
 struct Mutant {
@@ -40,32 +41,57 @@ fn toggled(
     flags_of: &impl Fn(&Expr, Opcode, FlagSet) -> Flags,
 ) -> Vec<(String, Expr)> {
     let mut all = Vec::new();
-    if let ExprKind::Op { opcode, flags, operands } = expr.kind
-        && !expr.is_constant
-    {
-        for (name, flag) in flags_of(expr, opcode, flags).iter_names() {
-            let flags = FlagSet { fixed: flags.fixed ^ flag, ..flags };
-            let kind = ExprKind::Op { opcode, flags, operands };
-            all.push((format!("{} on {opcode:?}", name.to_lowercase()), Expr { kind, ..*expr }));
+    let own = match expr.kind {
+        _ if expr.is_constant => Vec::new(),
+        ExprKind::Op { opcode, flags, .. } => vec![(opcode, flags)],
+        ExprKind::Resize { signed: true, flags, .. } => vec![(Opcode::Trunc, flags)],
+        ExprKind::Resize { flags, .. } => vec![(Opcode::Trunc, flags), (Opcode::ZExt, flags)],
+        _ => Vec::new(),
+    };
+    for (opcode, old) in own {
+        for (name, flag) in flags_of(expr, opcode, old).iter_names() {
+            let mut changed = *expr;
+            if let ExprKind::Op { flags, .. } | ExprKind::Resize { flags, .. } = &mut changed.kind {
+                flags.fixed ^= flag;
+            }
+            all.push((format!("{} on {opcode:?}", name.to_lowercase()), changed));
         }
     }
-    for (position, child) in expr.children().iter().enumerate() {
-        for (what, changed) in toggled(child, in_pattern, flags_of) {
-            let mut children = expr.children().to_vec();
-            children[position] = changed;
-            let operands: &[Expr] = children.leak();
-            let kind = match expr.kind {
-                ExprKind::Op { opcode, flags, .. } => ExprKind::Op { opcode, flags, operands },
-                ExprKind::Part(number, _) if in_pattern => ExprKind::Part(number, &operands[0]),
-                ExprKind::Resize { signed, flags, .. } => {
-                    ExprKind::Resize { signed, flags, operand: &operands[0] }
-                }
-                _ => continue,
-            };
-            all.push((what, Expr { kind, ..*expr }));
+    if in_pattern || !matches!(expr.kind, ExprKind::Part(..)) {
+        for (position, child) in expr.children().iter().enumerate() {
+            for (what, changed) in toggled(child, in_pattern, flags_of) {
+                let mut children = expr.children().to_vec();
+                children[position] = changed;
+                all.push((what, with_children(expr, children)));
+            }
         }
     }
     all
+}
+
+fn with_children(expr: &Expr, children: Vec<Expr>) -> Expr {
+    let (mut expr, children) = (*expr, &*children.leak());
+    match &mut expr.kind {
+        ExprKind::Op { operands, .. } => *operands = children,
+        ExprKind::LowBits(child)
+        | ExprKind::Part(_, child)
+        | ExprKind::Resize { operand: child, .. } => *child = &children[0],
+        _ => {}
+    }
+    expr
+}
+
+/// `expr`, with the numbered parts that it refers to as `pattern` has them.
+fn referring_to(pattern: &Expr, expr: &Expr) -> Expr {
+    let mut part = None;
+    if let ExprKind::Part(wanted, _) = expr.kind {
+        pattern.any(&mut |inner| {
+            part = matches!(inner.kind, ExprKind::Part(n, _) if n == wanted).then_some(*inner);
+            part.is_some()
+        });
+    }
+    let children = || expr.children().iter().map(|child| referring_to(pattern, child)).collect();
+    part.unwrap_or_else(|| with_children(expr, children()))
 }
 
 fn mutants_of(rule: &Rule, form: &Form) -> Vec<Mutant> {
@@ -80,9 +106,10 @@ fn mutants_of(rule: &Rule, form: &Form) -> Vec<Mutant> {
         add(format!("without guard {}", position + 1), harmless, Form { guards, ..*form });
     }
     for (what, pattern) in toggled(form.pattern, true, &|_, _, flags| flags.fixed) {
-        let (pattern, harmless) =
-            (Box::leak(Box::new(pattern)), "the rewrite does not rely on the flag");
-        add(format!("without requiring {what}"), harmless, Form { pattern, ..*form });
+        let [pattern, result] =
+            &*Box::leak(Box::new([pattern, referring_to(&pattern, form.result)]));
+        let harmless = "the rewrite does not rely on the flag";
+        add(format!("without requiring {what}"), harmless, Form { pattern, result, ..*form });
     }
     let types = statement(*form).proved_at.pop().unwrap_or_default();
     let absent = |expr: &Expr, opcode, flags: FlagSet| {
@@ -97,44 +124,51 @@ fn mutants_of(rule: &Rule, form: &Form) -> Vec<Mutant> {
 }
 
 enum Fate {
-    Refuted,
+    Refuted(Vec<Scalar>, Counterexample),
     /// Proved at these types, and sampled at all others.
     StillRight(Vec<Scalar>),
+    /// The results differ, but a permission in the pattern puts no bound on them.
+    Permitted,
     Undecided(String),
 }
 
+/// Nearly every mutant fails on a few bits, where a search costs next to nothing.
 fn fate(mutant: &Mutant, solver: &Solver) -> Fallible<Fate> {
     let Statement { claims, proved_at, tested_at, .. } = statement(mutant.form);
-    for types in tested_at.iter().chain(&proved_at) {
-        if claims(&Program::default(), types).iter().any(|c| c.sample(0, SAMPLES).is_err()) {
-            return Ok(Fate::Refuted);
+    let mut typings = [proved_at, tested_at].concat();
+    typings.sort_by_key(|types| (widest(types) == Scalar::BF16, widest(types).width()));
+    // A solver searches float circuits far more slowly than execution does.
+    for types in typings.iter().filter(|types| types.iter().any(|ty| !ty.is_integer())) {
+        let found =
+            claims(&Program::default(), types).iter().find_map(|c| c.sample(1, 3 * SAMPLES).err());
+        if let Some(found) = found {
+            return Ok(Fate::Refuted(types.clone(), found));
         }
     }
-    let mut proved = Vec::new();
-    for types in &proved_at {
-        let ty = widest(types);
-        if ty.width() > PROVED_UP_TO && !proved.is_empty() && !proved.contains(&ty) {
-            break;
-        }
-        for claim in claims(&Program::default(), types) {
-            match claim.prove(solver)? {
-                Verdict::Refuted(_) => return Ok(Fate::Refuted),
-                Verdict::Proved
-                    if proved.contains(&ty) || claim.can_apply(solver)? != Some(true) => {}
-                Verdict::Proved => proved.push(ty),
-                Verdict::Undecided(_)
-                    if proved.iter().any(|done| done.width() > 1 && *done != ty) =>
+    let (mut proved, mut open) = (Vec::new(), None);
+    for types in typings {
+        let ty = widest(&types);
+        let is_sampled = open.is_some()
+            || ty.width() > PROVED_UP_TO && !proved.is_empty() && !proved.contains(&ty);
+        for claim in claims(&Program::default(), &types) {
+            let verdict = match is_sampled {
+                true => claim.sample(0, SAMPLES).err().map(Verdict::Refuted),
+                false => Some(claim.prove(solver)?),
+            };
+            match verdict {
+                Some(Verdict::Refuted(found)) => return Ok(Fate::Refuted(types, found)),
+                Some(Verdict::Undecided(APPROXIMATE)) => return Ok(Fate::Permitted),
+                Some(Verdict::Undecided(why)) => open = Some(format!("at {}, {why}", list(&types))),
+                Some(Verdict::Proved)
+                    if !proved.contains(&ty) && claim.can_apply(solver)? == Some(true) =>
                 {
-                    proved.retain(|&done| done != ty);
-                    return Ok(Fate::StillRight(proved));
+                    proved.push(ty);
                 }
-                Verdict::Undecided(why) => {
-                    return Ok(Fate::Undecided(format!("at {}, {why}", list(types))));
-                }
+                _ => {}
             }
         }
     }
-    Ok(Fate::StillRight(proved))
+    Ok(open.map_or(Fate::StillRight(proved), Fate::Undecided))
 }
 
 pub fn check_mutants(selection: &Selection, solver: &Solver) -> Fallible<Status> {
@@ -143,14 +177,23 @@ pub fn check_mutants(selection: &Selection, solver: &Solver) -> Fallible<Status>
     let forms = rules().filter(|rule| selection.has(rule.name));
     let forms = forms.flat_map(|rule| rule.forms.iter().map(move |form| (rule, form)));
     let mutants: Vec<_> = forms.flat_map(|(rule, form)| mutants_of(rule, form)).collect();
+    let fates = in_parallel(&mutants, |mutant| {
+        let (started, fate) = (std::time::Instant::now(), fate(mutant, solver));
+        log::debug!("{} {} took {:.2?}", mutant.rule, mutant.change, started.elapsed());
+        fate
+    });
     let (mut out, mut counts) = (std::io::stdout(), [0; 3]);
-    for (mutant, fate) in mutants.iter().zip(in_parallel(&mutants, |mutant| fate(mutant, solver))) {
+    for (mutant, fate) in mutants.iter().zip(fates) {
         let Mutant { rule, change, harmless, form } = mutant;
         let (kind, text) = match fate? {
-            Fate::Refuted => (0, "counterexample".to_owned()),
+            Fate::Refuted(types, found) => {
+                let inputs = found.inputs.iter().map(|(name, x)| format!("{name} = {}", Shown(*x)));
+                (0, format!("counterexample at {}: {}", list(types), list(inputs)))
+            }
             Fate::StillRight(at) => {
                 (1, format!("still right, as proved at {}: {harmless}", list(at)))
             }
+            Fate::Permitted => (1, "still right, as reassoc puts no bound on a result".to_owned()),
             Fate::Undecided(why) => (2, format!("undecided: {why}")),
         };
         counts[kind] += 1;
