@@ -11,15 +11,7 @@ pub fn convert(builder: Builder, chips: Chips, definition: &'static OpDef, op: O
     let (domain, attributes) = (Intrinsics(builder, chips), attribute_values(definition, op));
     let meaning = definition.meaning.expect("the op is pure arithmetic");
     let call = domain.target_op(definition, &operands, &attributes);
-    let value = builder.value(call.unwrap_or_else(|| meaning(&domain, &operands, &attributes)));
-    if *definition == gpu_opt_amdgcn::FENCE { fenced(builder, value) } else { value }
-}
-
-/// LLVM has a free barrier for floats only.
-fn fenced(builder: Builder, word: Value) -> Value {
-    let float = builder.build("llvm.bitcast", &[word], &[], builder.ty(Scalar::F32));
-    let hidden = builder.intrinsic("llvm.arithmetic.fence", &[float], Some(float.ty()));
-    builder.build("llvm.bitcast", &[hidden.result(0)], &[], word.ty())
+    builder.value(call.unwrap_or_else(|| meaning(&domain, &operands, &attributes)))
 }
 
 /// The domain in which a target op that has an intrinsic builds a call to it.

@@ -5,9 +5,9 @@ mod portable;
 mod r600;
 
 use gpu_opt_amdgcn::intrinsics;
-use gpu_opt_ir::{Def, Ir, OptionDef, OptionKind, PassDef, PassRun};
-use gpu_opt_mlir::{Block, Op, Outcome, Value, Walk};
-use gpu_opt_semantics::{Constraint, OpDef, RcpRounding};
+use gpu_opt_ir::{Def, OptionDef, OptionKind, PassDef, PassRun};
+use gpu_opt_mlir::{Block, Op, Outcome, Walk};
+use gpu_opt_semantics::RcpRounding;
 use portable::Portable;
 
 pub static PASSES: &[&PassDef] = &[&EMULATE_TARGET_OPS];
@@ -76,26 +76,17 @@ fn emulate(portable: &Portable, machine: &amdgcn::Machine, op: Op) -> Outcome {
     if machine.emulate(ir, op)? {
         return Ok(());
     }
+    // It only directs the order of instructions.
+    if intrinsics::name_of(ir, op) == Some("sched.barrier") && op.results().len() == 0 {
+        ir.erase(op);
+        return Ok(());
+    }
     let definition = match ir.decode(op) {
         Def::Target(definition, _) => definition,
-        _ => match pure_intrinsic(ir, op) {
+        _ => match intrinsics::op_of(ir, op) {
             Some(definition) => definition,
             None => return Ok(()),
         },
     };
     portable.replace_by_meaning(definition, op)
-}
-
-/// The op whose intrinsic `op` calls, at that op's types.
-fn pure_intrinsic(ir: &Ir, op: Op) -> Option<&'static OpDef> {
-    let name = intrinsics::name_of(ir, op)?;
-    let (definition, _) = intrinsics::DIRECT.iter().find(|(_, listed)| *listed == name)?;
-    let wanted = definition.operands.iter().map(|operand| operand.constraint);
-    let fits = |(constraint, value): (Constraint, Value)| match (constraint, ir.ty(value)) {
-        (Constraint::Scalar(scalar), Some(ty)) => ty.scalar == scalar && !ty.is_vector,
-        _ => false,
-    };
-    let counts_match = op.operands().len() == wanted.len() && op.results().len() == 1;
-    let mut pairs = wanted.chain(definition.result).zip(op.operands().chain(op.results()));
-    (counts_match && pairs.all(fits)).then_some(definition)
 }

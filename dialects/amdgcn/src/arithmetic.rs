@@ -144,6 +144,12 @@ pub fn fence(x: I32) -> I32 {
     x
 }
 
+/// Like `fence`, for a pair of registers.
+#[op(amdgcn)]
+pub fn fence_wide(x: I64) -> I64 {
+    x
+}
+
 /// The upper register of a pair.
 ///
 /// Unlike a shift by 32, it is safe from `arith-int-range-narrowing`, which keeps the amount when it

@@ -1,9 +1,12 @@
 //! The LLVM intrinsics that stand for ops of this dialect.
 
-use crate::{BFE_I, BFE_U, FFBH_I, MAD, MUL_I24, MUL_U24, MULHI_I24, MULHI_U24, RCP, RCP_IFLAG};
+use crate::{
+    BFE_I, BFE_U, FENCE, FENCE_WIDE, FFBH_I, MAD, MUL_I24, MUL_U24, MULHI_I24, MULHI_U24, RCP,
+    RCP_IFLAG,
+};
 use gpu_opt_ir::Ir;
-use gpu_opt_mlir::{Op, TypeKind};
-use gpu_opt_semantics::OpDef;
+use gpu_opt_mlir::{Op, TypeKind, Value};
+use gpu_opt_semantics::{Constraint, OpDef};
 
 /// What the name of every intrinsic here starts with.
 pub const PREFIX: &str = "llvm.amdgcn.";
@@ -21,6 +24,10 @@ pub static DIRECT: &[(&OpDef, &str)] = &[
     (&MUL_I24, "mul.i24"),
     (&MULHI_U24, "mulhi.u24"),
     (&MULHI_I24, "mulhi.i24"),
+    // Outside pixel shaders this is a copy. `llvm.arithmetic.fence` will not do: `llc` 22 fails on it
+    // where a uniform operand comes from a vector instruction.
+    (&FENCE, "softwqm"),
+    (&FENCE_WIDE, "softwqm"),
 ];
 
 /// The AMDGCN intrinsic that `op` calls or, as a `rocdl` op, stands for; without [`PREFIX`] and
@@ -32,6 +39,24 @@ pub fn name_of(ir: &Ir, op: Op) -> Option<&'static str> {
         name = stem;
     }
     Some(name)
+}
+
+/// The op whose intrinsic `op` calls, at that op's types.
+pub fn op_of(ir: &Ir, op: Op) -> Option<&'static OpDef> {
+    let name = name_of(ir, op)?;
+    let mut named = DIRECT.iter().filter(|(_, listed)| *listed == name);
+    named.find(|(definition, _)| has_types_of(ir, op, definition)).map(|entry| entry.0)
+}
+
+fn has_types_of(ir: &Ir, op: Op, definition: &OpDef) -> bool {
+    let wanted = definition.operands.iter().map(|operand| operand.constraint);
+    let fits = |(constraint, value): (Constraint, Value)| match (constraint, ir.ty(value)) {
+        (Constraint::Scalar(scalar), Some(ty)) => ty.scalar == scalar && !ty.is_vector,
+        _ => false,
+    };
+    let counts_match = op.operands().len() == wanted.len() && op.results().len() == 1;
+    let mut pairs = wanted.chain(definition.result).zip(op.operands().chain(op.results()));
+    counts_match && pairs.all(fits)
 }
 
 /// The name of the intrinsic that `op` calls, if that gives a pointer to constant memory.

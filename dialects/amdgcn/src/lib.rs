@@ -45,6 +45,7 @@ pub static DIALECT: DialectDef = DialectDef::new(
         &ALIGNBIT,
         &HIGH_WORD,
         &FENCE,
+        &FENCE_WIDE,
         &FREEZE,
         &APERTURE,
         &TO_FLAT,

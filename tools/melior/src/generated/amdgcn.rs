@@ -162,6 +162,11 @@ pub fn fence<'c>(x: Value<'c, '_>, location: Location<'c>) -> Result<Operation<'
     create_op(&DIALECT, "amdgcn.fence", &[x], &[], None, location)
 }
 
+/// Like `fence`, for a pair of registers.
+pub fn fence_wide<'c>(x: Value<'c, '_>, location: Location<'c>) -> Result<Operation<'c>, Error> {
+    create_op(&DIALECT, "amdgcn.fence_wide", &[x], &[], None, location)
+}
+
 /// The operand as a register holds it: poison becomes some fixed number.
 pub fn freeze<'c>(x: Value<'c, '_>, location: Location<'c>) -> Result<Operation<'c>, Error> {
     create_op(&DIALECT, "amdgcn.freeze", &[x], &[], None, location)
