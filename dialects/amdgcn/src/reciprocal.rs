@@ -5,7 +5,7 @@
 
 use crate::{fence, high_word, mul_hi, rcp};
 use gpu_opt_expansions::{DivRem, mul_high};
-use gpu_opt_semantics::{Domain, F32, I32, I64, Integer, Term, Typed};
+use gpu_opt_semantics::{Domain, F32, I32, I64, Integer, Scalar, Term, Typed};
 
 const TWO_TO_THE_32: f64 = 4_294_967_296.0;
 
@@ -25,6 +25,9 @@ pub enum Method {
     FloatBelow,
     /// The upper half of `n` times [`inverse32`], corrected.
     Integer,
+    /// The same with `2^32 - z * d <= d`, which leaves one correction for any dividend. That pays
+    /// where a loop uses the inverse again. If `z` is 0, it stays so, and no quotient exceeds 1.
+    Refined,
 }
 
 impl Method {
@@ -45,6 +48,10 @@ impl Method {
             Self::FloatAbove => neighbour(1),
             Self::FloatBelow => neighbour(-1),
             Self::Integer => inverse32(d),
+            Self::Refined => {
+                let z = inverse32(d);
+                z + (-d * z).ugt(d).as_unsigned::<32>()
+            }
         }
     }
 
@@ -63,6 +70,7 @@ impl Method {
             Self::FloatAbove => (product(), 0),
             Self::FloatBelow => (product(), 1),
             Self::Integer => (mul_hi(n, prepared), shortfall(largest.into(), 32)),
+            Self::Refined => (mul_hi(n, prepared), 1),
         }
     }
 }
@@ -136,6 +144,10 @@ impl Wanted {
         let unused = Integer::new(n.domain(), Term::poison(n.ty()));
         let mut quotient = if self.quotient { estimate } else { unused };
         let mut remainder = if self.remainder || shortfall > 0 { n - estimate * d } else { unused };
+        if n.ty() == Scalar::I32 && shortfall > 0 && self == Self::BOTH {
+            // LLVM would turn `n - estimate * d - d` into a second multiplication.
+            remainder = fence(remainder.retyped()).retyped();
+        }
         for left in (0..shortfall).rev() {
             if self.quotient {
                 quotient =

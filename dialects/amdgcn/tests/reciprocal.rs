@@ -157,6 +157,23 @@ fn corrections_suffice_at_32_bits() {
 }
 
 #[test]
+fn one_correction_suffices_after_refining() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for machine in RcpRounding::ALL.map(Machine::new) {
+        for d in (0..5000).map(|_| sample(&mut random, 32)).chain([1, 1 << 31, 65537, 24683721]) {
+            for n in hard_dividends(d, u32::MAX.into()) {
+                let [top, bottom] = [n, d].map(|x| I32::from_bits(&machine, x.into()));
+                let prepared = Method::Refined.prepare(bottom);
+                let estimate = Method::Refined.estimate(top, u32::MAX, prepared);
+                let results = Wanted::BOTH.complete(top, bottom, estimate);
+                let found = [results.quotient, results.remainder].map(number);
+                assert_eq!(found, [n / d, n % d].map(u128::from), "{n} / {d}");
+            }
+        }
+    }
+}
+
+#[test]
 fn inverse64_is_within_its_bound() {
     let mut random = fastrand::Rng::with_seed(3);
     for machine in RcpRounding::ALL.map(Machine::new) {

@@ -5,7 +5,7 @@ mod unsigned;
 
 use super::operand::{Exponent, Range, is_extended_word};
 use super::site::{Number, Site, Step};
-use gpu_opt_amdgcn::{fence, freeze, high_word};
+use gpu_opt_amdgcn::{fence, freeze, high_word, reciprocal::Method};
 use gpu_opt_expansions::DivRem;
 use gpu_opt_ir::{Builder, Flavor};
 use gpu_opt_mlir::Value;
@@ -221,7 +221,8 @@ impl<'d> Division<'d> {
         let unknown = [self.n, self.d].into_iter().filter(|x| !x.range.fits(32, false));
         let all_bits = unknown.map(|x| x.value).reduce(|a, b| a | b).expect("an operand is wide");
         // A poison dividend makes a poison result, but to branch on it would be undefined.
-        let fits = freeze(high_word(all_bits.retyped())).eq(0);
+        // Without the fence, LLVM would compare all 64 bits.
+        let fits = fence(freeze(high_word(all_bits.retyped()))).eq(0);
         let mut narrow = self.resized(Scalar::I32, false);
         for operand in [&mut narrow.n, &mut narrow.d] {
             operand.range = operand.range.at_least(0).at_most(WORD_MAX);
@@ -230,15 +231,20 @@ impl<'d> Division<'d> {
             // LLVM would learn from the branch that the cut is needless, and multiply in 64 bits.
             narrow.n.value = fence(narrow.n.value.retyped()).retyped();
         }
-        let reciprocal = narrow.reciprocal();
+        let (method, reciprocal) = narrow.reciprocal();
         let wanted = [site.wanted.quotient, site.wanted.remainder];
         let types = &[at.ty(Scalar::I64); 2][..wanted.iter().filter(|&&wanted| wanted).count()];
         let arm = |builder: &Builder<'d>, is_narrow| {
             let site = Site { builder: *builder, origin: None, ..*site };
             let results = match is_narrow {
                 true => {
-                    let results =
-                        narrow.at(&site).rounded(|it| it.by_reciprocal(site.take(reciprocal)));
+                    let mut results = narrow
+                        .at(&site)
+                        .rounded(|it| it.by_reciprocal((method, site.take(reciprocal))));
+                    if site.wanted.quotient && method == Method::Refined {
+                        // LLVM would move the one correction to 64 bits.
+                        results.quotient = fence(results.quotient.retyped()).retyped();
+                    }
                     resized(results, Scalar::I64, false)
                 }
                 false => self.at(&site).solve(),

@@ -66,6 +66,14 @@ impl<'a> Site<'a> {
         Int::new(self, term)
     }
 
+    /// Whether [`prepare`](Self::prepare) takes its steps on `divisor` outside a loop.
+    pub fn is_steady_in_a_loop(&self, divisor: Number) -> bool {
+        let is_symbol = matches!(divisor.term().kind, TermKind::Symbol(_));
+        self.origin.filter(|_| is_symbol && !self.builder.ir.is_pattern()).is_some_and(|origin| {
+            self.flow.outside_loops(origin, self.builder.value(divisor.term())) != origin
+        })
+    }
+
     /// Names the form that the division takes, for logs and statistics.
     pub fn record(&self, form: &'static str) {
         if let Some(origin) = self.origin {

@@ -135,7 +135,8 @@ func.func @signed(%n: i32, %d: i32) -> i32 {
 // CHECK-LABEL: func @wide(
 // CHECK:         %[[HIGH:.+]] = amdgcn.high_word
 // CHECK-NEXT:    %[[FROZEN:.+]] = amdgcn.freeze %[[HIGH]]
-// CHECK-NEXT:    %[[FITS:.+]] = arith.cmpi eq, %[[FROZEN]], %c0_i32
+// CHECK-NEXT:    %[[WORD:.+]] = amdgcn.fence %[[FROZEN]]
+// CHECK-NEXT:    %[[FITS:.+]] = arith.cmpi eq, %[[WORD]], %c0_i32
 // CHECK:         %[[R:.+]]:2 = scf.if %[[FITS]]
 // CHECK-NEXT:      amdgcn.mul_hi
 // CHECK:         else

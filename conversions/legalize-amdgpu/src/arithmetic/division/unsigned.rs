@@ -104,8 +104,8 @@ impl<'d> Division<'d> {
             return self.by_constant(d);
         }
         self.site.record(match self.method() {
-            Method::Integer => "division_in_32_bits",
-            _ => "division_in_floats",
+            Method::Integer | Method::Refined => "division_in_32_bits",
+            Method::FloatAbove | Method::FloatBelow => "division_in_floats",
         });
         self.by_reciprocal(self.reciprocal())
     }
@@ -122,19 +122,25 @@ impl<'d> Division<'d> {
     }
 
     pub(super) fn method(&self) -> Method {
-        Method::for_dividends(self.n.range.magnitudes().max as u32)
+        let largest = self.n.range.magnitudes().max as u32;
+        match shortfall(largest.into(), 32) > 1 && self.site.is_steady_in_a_loop(self.d.value) {
+            true => Method::Refined,
+            false => Method::for_dividends(largest),
+        }
     }
 
-    pub(super) fn reciprocal(&self) -> Number<'d> {
+    pub(super) fn reciprocal(&self) -> (Method, Number<'d>) {
         let method = self.method();
-        self.prepare(Step::Reciprocal(method), |d| {
-            method.prepare(self.d.for_conversion(d)).retyped()
-        })
+        let step = Step::Reciprocal(method);
+        (method, self.prepare(step, |d| method.prepare(self.d.for_conversion(d)).retyped()))
     }
 
-    pub(super) fn by_reciprocal(self, reciprocal: Number<'d>) -> Pair<'d> {
-        let (n, method) = (self.n.value, self.method());
-        let word = if method == Method::Integer { n.retyped() } else { self.n.for_conversion(n) };
+    pub(super) fn by_reciprocal(self, (method, reciprocal): (Method, Number<'d>)) -> Pair<'d> {
+        let n = self.n.value;
+        let word = match method {
+            Method::Integer | Method::Refined => n.retyped(),
+            Method::FloatAbove | Method::FloatBelow => self.n.for_conversion(n),
+        };
         let (estimate, short) =
             method.estimate(word, self.n.range.max as u32, reciprocal.retyped());
         self.site.wanted.complete(n, self.d.value, (estimate.retyped(), short))
