@@ -12,6 +12,7 @@ use gpu_opt_mlir::{Op, Value};
 use gpu_opt_semantics::{Domain, Flags, I32, I64, Int, Opcode, Scalar, Term, Typed};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 /// An invariant in the shape that a kernel uses it in.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,20 +33,24 @@ impl Parameter {
     }
 }
 
-/// An `i64` that is at most `magnitude` from zero if the checks so far pass.
+/// An `i64` that is at most `magnitude` from zero if the checks so far pass, and then not negative
+/// if `is_natural`.
 #[derive(Clone, Copy)]
 struct Bounded {
     term: Term,
     magnitude: u128,
+    is_natural: bool,
 }
 
 /// Any two numbers this small have a sum, and any two of its root a product.
 const ROOM: u128 = 1 << 61;
-const ROOT_OF_ROOM: u128 = 1 << 31;
+const ROOT_OF_ROOM: u128 = Interval::U31.max as u128;
 
 pub struct Evaluator<'a> {
     pub builder: Builder<'a>,
     arguments: Vec<Value>,
+    /// Whether the code runs on an AMD GPU.
+    pub is_for_amdgpu: bool,
     /// The value of each [`Input::Query`].
     pub queries: FxHashMap<(Query, usize), Value>,
     inputs: FxHashMap<Input, Term>,
@@ -58,6 +63,8 @@ pub struct Evaluator<'a> {
     checked: FxHashSet<Term>,
     /// The bitwise union of the numbers that must be in `0..2^31`.
     small: Term,
+    /// The same for words, by the number of bits that they may take.
+    below: BTreeMap<u32, Term>,
     /// The bitwise union of the numbers that must not be negative.
     slack: Term,
 }
@@ -69,6 +76,7 @@ impl<'a> Evaluator<'a> {
         Self {
             builder: builder.with_lanes(None),
             arguments,
+            is_for_amdgpu: false,
             queries: FxHashMap::default(),
             inputs: FxHashMap::default(),
             descriptors: FxHashMap::default(),
@@ -77,6 +85,7 @@ impl<'a> Evaluator<'a> {
             built: RefCell::default(),
             checked: FxHashSet::default(),
             small: zero,
+            below: BTreeMap::new(),
             slack: zero,
         }
     }
@@ -100,6 +109,9 @@ impl<'a> Evaluator<'a> {
     pub fn fails(&mut self, table: &Invariants, checks: impl Iterator<Item = Check>) -> Term {
         const SMALL: i128 = Interval::U31.max;
         for Check { value, limit } in checks {
+            if self.check_by_shift(table, value, limit).is_some() {
+                continue;
+            }
             let (bounds, x) = (table.bounds(value), self.exact(table, value));
             if bounds.max <= limit {
                 continue;
@@ -109,18 +121,60 @@ impl<'a> Evaluator<'a> {
             let limit = limit | ((1 << zeros.unwrap_or(0)) - 1);
             if bounds.min >= 0 && (0..=SMALL).contains(&limit) {
                 let room = self.number(SMALL - limit).term;
-                self.small =
-                    self.combine(Opcode::Or, self.small, self.combine(Opcode::Add, x.term, room));
+                self.check_small(self.combine(Opcode::Add, x.term, room));
             } else {
                 let x = self.shrunk(x, ROOM);
                 self.check_at_most(x.term, limit);
             }
         }
+        // The scalar unit has no ordered comparison of 64 bits, so this works on words.
         let [small, slack] = [self.small, self.slack].map(|term| I64::new(&self.builder, term));
-        let all = small | slack.ashr(63);
-        // The scalar unit has no ordered comparison of 64 bits. `x | -x` is negative unless `x` is 0.
-        let high = all.high();
-        (all.low() | high | -high).slt(0).term()
+        let (mut signs, mut upper) = (small.low() | slack.high(), small.high());
+        for (&bits, &union) in &self.below {
+            match (bits, I32::new(&self.builder, union)) {
+                (31, words) => signs = signs | words,
+                (_, words) => upper = upper | words.lshr(i128::from(bits)),
+            }
+        }
+        // `x | -x` is negative unless `x` is 0. A test for 0 would also swap the arms of the branch.
+        (signs | upper | -upper).slt(0).term()
+    }
+
+    /// Checks a natural input against a large limit by its upper bits, which rounds the limit down.
+    fn check_by_shift(&mut self, table: &Invariants, value: Invariant, limit: i128) -> Option<()> {
+        let [(factors, 1)] = table.monomials(value) else { return None };
+        let &[id] = &factors[..] else { return None };
+        let Factor::Input { input, bounds, .. } = table.factor(id) else { return None };
+        (self.is_for_amdgpu && bounds.min >= 0 && (1 << 16..Interval::U31.max).contains(&limit))
+            .then_some(())?;
+        let word = self.word(input).unwrap_or_else(|| {
+            let exact = self.exact_factor(table, id);
+            self.resized(exact.term, Scalar::I32)
+        });
+        self.check_below(word, (limit + 1).ilog2());
+        Some(())
+    }
+
+    fn check_below(&mut self, word: Term, bits: u32) {
+        let union = self.below.get(&bits).map_or(word, |&all| self.combine(Opcode::Or, all, word));
+        self.below.insert(bits, union);
+    }
+
+    /// An input as an `i32`, if it has no other bits. An AMD GPU's ids and sizes have none.
+    fn word(&mut self, input: &Input) -> Option<Term> {
+        let term = self.input(input);
+        let is_word =
+            term.ty == Scalar::I32 || self.is_for_amdgpu && matches!(input, Input::Query(..));
+        is_word.then(|| self.resized(term, Scalar::I32))
+    }
+
+    /// Checks that an `i32` or `i64` is in `0..2^31`.
+    fn check_small(&mut self, x: Term) {
+        if x.ty == Scalar::I32 {
+            self.check_below(x, 31);
+        } else {
+            self.small = self.combine(Opcode::Or, self.small, x);
+        }
     }
 
     /// `x` modulo the width of `ty`.
@@ -161,13 +215,21 @@ impl<'a> Evaluator<'a> {
                     [product, factor] = [product, factor].map(|x| self.shrunk(x, ROOT_OF_ROOM));
                 }
                 let term = self.combine(Opcode::Mul, product.term, factor.term);
-                product = Bounded { term, magnitude: product.magnitude * factor.magnitude };
+                product = Bounded {
+                    term,
+                    magnitude: product.magnitude * factor.magnitude,
+                    is_natural: product.is_natural && factor.is_natural,
+                };
             }
             if sum.magnitude + product.magnitude > i64::MAX as u128 {
                 [sum, product] = [sum, product].map(|x| self.shrunk(x, ROOM));
             }
             let term = self.combine(Opcode::Add, sum.term, product.term);
-            sum = Bounded { term, magnitude: sum.magnitude + product.magnitude };
+            sum = Bounded {
+                term,
+                magnitude: sum.magnitude + product.magnitude,
+                is_natural: sum.is_natural && product.is_natural,
+            };
         }
         sum
     }
@@ -176,32 +238,32 @@ impl<'a> Evaluator<'a> {
         if let Some(&known) = self.exact_factors.get(&id) {
             return known;
         }
+        let is_natural = table.factor_bounds(id).min >= 0;
         let value = match *table.factor(id) {
             Factor::Input { ref input, bounds, is_proved } => {
-                let term = self.input(input);
-                // Extending with zeros is cheaper, and a negative number still fails the check.
-                let term = match term.ty == Scalar::I32 && bounds.min >= 0 {
-                    true => I32::new(&self.builder, term).as_unsigned::<64>().term(),
-                    false => self.resized(term, Scalar::I64),
-                };
-                match (is_proved, bounds) {
+                let given = self.input(input);
+                let wide = self.resized(given, Scalar::I64);
+                match (is_proved, is_natural) {
                     (true, _) => {}
-                    (_, Interval { min: 0.., .. }) => {
-                        self.small = self.combine(Opcode::Or, self.small, term);
+                    (_, true) => {
+                        let term = self.word(input).unwrap_or(wide);
+                        self.check_small(term)
                     }
-                    _ => self.check_within(term, Interval::I32),
+                    _ => self.check_within(wide, Interval::I32),
                 }
-                Bounded { term, magnitude: bounds.magnitude() }
+                let is_small = bounds.is_within(Interval::U31);
+                let term = if is_small { self.low_word(given) } else { wide };
+                Bounded { term, magnitude: bounds.magnitude(), is_natural }
             }
             Factor::Quotient(n, d) => {
                 let [n, d] = [n, d].map(|x| self.exact(table, x));
                 let d = self.combine(Opcode::SMax, d.term, Term::known(Scalar::I64, 1));
-                Bounded { term: self.combine(Opcode::SDiv, n.term, d), ..n }
+                Bounded { term: self.combine(Opcode::SDiv, n.term, d), is_natural, ..n }
             }
             Factor::Lesser(a, b) => {
                 let [a, b] = [a, b].map(|x| self.exact(table, x));
                 let magnitude = a.magnitude.max(b.magnitude);
-                Bounded { term: self.combine(Opcode::SMin, a.term, b.term), magnitude }
+                Bounded { term: self.combine(Opcode::SMin, a.term, b.term), magnitude, is_natural }
             }
         };
         *self.exact_factors.entry(id).or_insert(value)
@@ -213,10 +275,15 @@ impl<'a> Evaluator<'a> {
             self.slack = Term::known(Scalar::I64, u128::MAX);
             return self.number(0);
         }
-        Bounded { term: Term::known(Scalar::I64, value as u128), magnitude: value.unsigned_abs() }
+        let term = Term::known(Scalar::I64, value as u128);
+        Bounded { term, magnitude: value.unsigned_abs(), is_natural: value >= 0 }
     }
 
     fn shrunk(&mut self, x: Bounded, magnitude: u128) -> Bounded {
+        if x.magnitude > magnitude && x.is_natural && magnitude == ROOT_OF_ROOM {
+            self.check_small(x.term);
+            return Bounded { term: self.low_word(x.term), magnitude, ..x };
+        }
         if x.magnitude > magnitude {
             self.check_within(x.term, Interval::new(-(magnitude as i128), magnitude as i128));
         }
@@ -245,6 +312,14 @@ impl<'a> Evaluator<'a> {
     fn combine(&self, opcode: Opcode, a: Term, b: Term) -> Term {
         let build = || self.builder.apply(opcode, Flags::NONE, a.ty, &[a, b]);
         *self.built.borrow_mut().entry((opcode, [a, b])).or_insert_with(build)
+    }
+
+    /// The low 32 bits as an `i64`. Two of those multiply in two scalar instructions.
+    fn low_word(&self, term: Term) -> Term {
+        let word = self.resized(term, Scalar::I32);
+        let build = || I32::new(&self.builder, word).as_unsigned::<64>().term();
+        let key = (Opcode::ZExt, [word, Term::poison(Scalar::I64)]);
+        *self.built.borrow_mut().entry(key).or_insert_with(build)
     }
 
     fn resized(&self, term: Term, ty: Scalar) -> Term {

@@ -5,8 +5,10 @@
 //! kernel ([`version`]), and runs the original where they fail.
 
 mod evaluate;
+mod fallback;
 mod kernel;
 mod launch;
+mod prospect;
 mod remarks;
 mod rewrite;
 mod sequences;
@@ -17,11 +19,11 @@ mod version;
 
 use gpu_opt_amdgcn::{CHIPSET, Target, functions_with_targets};
 use gpu_opt_ir::{Function, OptionDef, OptionKind, PassDef, PassRun, is_kernel};
-use gpu_opt_mlir::{Attribute, Op, Outcome, TypeKind, Value, Walk};
+use gpu_opt_mlir::{Attribute, Op, Outcome, Value};
 use kernel::Fast;
 use launch::Versions;
+use prospect::Prospect;
 use remarks::Obstacle;
-use rewrite::Mode;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Mutex, PoisonError};
 
@@ -153,12 +155,11 @@ fn find_launches(
 
 impl Job {
     fn specialize(&self, session: &gpu_opt_ir::Session, wants_remarks: bool) -> Option<Fast> {
-        let modes: &[_] = match (self.is_launched, is_kernel(self.function)) {
-            (true, _) => &[Mode::Host, Mode::Kernel],
-            (_, true) => &[Mode::Kernel],
-            _ => &[Mode::Unguarded],
-        };
-        self.may_gain(session).then_some(())?;
+        let prospect = Prospect::of(&session.open(Function { op: self.function, on_device: true }));
+        let modes = prospect.modes(self.is_launched, is_kernel(self.function));
+        if modes.is_empty() && wants_remarks {
+            prospect.divisions.iter().for_each(|op| Obstacle::Registers.report(op.location()));
+        }
         modes.iter().find_map(|&mode| {
             let (fast, remarks) = kernel::specialize(session, self.function, mode, self.target);
             if wants_remarks && (fast.is_some() || modes.last() == Some(&mode)) {
@@ -166,25 +167,6 @@ impl Job {
             }
             fast
         })
-    }
-
-    /// Whether the function divides, or takes a memref whose strides the host could work out.
-    fn may_gain(&self, session: &gpu_opt_ir::Session) -> bool {
-        let has_dynamic_stride = |argument: &Value| {
-            argument.ty().kind() == TypeKind::MemRef
-                && argument
-                    .ty()
-                    .strided_layout()
-                    .is_some_and(|layout| layout.strides.contains(&None))
-        };
-        let mut may_gain =
-            self.is_launched && signature::arguments(self.function).iter().any(has_dynamic_stride);
-        let ir = session.open(Function { op: self.function, on_device: true });
-        self.function.walk(|op| {
-            may_gain = may_gain || rewrite::divides(&ir, op);
-            if may_gain { Walk::Skip } else { Walk::Enter }
-        });
-        may_gain
     }
 
     /// Installs a version that guards itself, or answers the module and what its launches need.

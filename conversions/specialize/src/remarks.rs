@@ -52,6 +52,7 @@ pub enum Obstacle {
     SignOfDividend,
     SignOfDivisor,
     NoGain,
+    Registers,
     NotOutlined,
 }
 
@@ -75,6 +76,10 @@ impl Obstacle {
                 "the divisor may be negative; pass it as a kernel argument, or state its range"
             }
             Self::NoGain => "a second version of the kernel would not repay its guard",
+            Self::Registers => {
+                "a quicker 32-bit division would take more registers; with the launch in view it \
+                 could be a multiplication"
+            }
             Self::NotOutlined => "it is in a gpu.launch; run --gpu-kernel-outlining first",
         }
     }

@@ -18,6 +18,7 @@ mod roles;
 mod scoped;
 mod walk;
 
+pub use access::memref_position;
 pub use affine::is_structure as is_affine_structure;
 pub use roles::divides;
 
@@ -64,6 +65,13 @@ enum Holder {
     Wrapped(Value),
 }
 
+impl Holder {
+    fn value(self) -> Value {
+        let (Self::Exact(value) | Self::Wrapped(value)) = self;
+        value
+    }
+}
+
 pub struct Rewriter<'a> {
     ir: &'a Ir<'a>,
     mode: Mode,
@@ -95,6 +103,8 @@ pub struct Rewriter<'a> {
     yielded: FxHashMap<Value, (Range, usize)>,
     /// The dividend and divisor of a quotient.
     quotients: FxHashMap<Form, [Number; 2]>,
+    /// The dividend and divisor behind a quotient and its remainder.
+    dividends: FxHashMap<[Form; 2], [Number; 2]>,
     /// The invariant that a minimum was taken with.
     caps: FxHashMap<Form, Invariant>,
     numbers: Scoped<Value, Number>,
@@ -131,12 +141,14 @@ impl<'a> Rewriter<'a> {
             comparisons: FxHashMap::default(),
             yielded: FxHashMap::default(),
             quotients: FxHashMap::default(),
+            dividends: FxHashMap::default(),
             caps: FxHashMap::default(),
             numbers: Scoped::default(),
             facts: Scoped::default(),
             emitted: Scoped::default(),
             divisions: Scoped::default(),
         };
+        rewriter.prologue.is_for_amdgpu = target.is_some();
         if mode != Mode::Unguarded {
             rewriter.lift_arguments(&arguments);
         }

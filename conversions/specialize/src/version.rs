@@ -6,7 +6,6 @@ use gpu_opt_mlir::{Attribute, Block, Op, Value, Walk};
 /// Makes the function of `builder` run the body of `original` if `fails`, and its own ops from the
 /// builder's anchor on if not. `fails` must be the same in all threads of a block, since each version
 /// has its own barriers. `arguments` stand for those of the original's entry block.
-/// `keeps_apart` may be set only if the code goes to LLVM.
 ///
 /// The original is the first arm because LLVM then lays it out last. The other way round, the thread
 /// ids stay live across it, which costs vector registers.
@@ -15,7 +14,7 @@ pub fn add_fallback(
     fails: Value,
     original: Op,
     arguments: &[Value],
-    keeps_apart: bool,
+    is_for_amdgpu: bool,
 ) {
     let (function, entry, copy) = (builder.ir.function().op, builder.block, original.deep_copy());
     let slow = copy.body().expect("the kernel has a body");
@@ -36,12 +35,8 @@ pub fn add_fallback(
         }
     }
     let blocks: Vec<_> = copy.region(0).blocks().collect();
-    if keeps_apart {
-        // LLVM would merge the last ops of the two versions, at the cost of registers in both.
-        let exits = blocks.iter().filter(|block| block.successors().next().is_none());
-        for exit in exits.filter_map(|block| block.last()) {
-            builder.before(exit).intrinsic("llvm.sideeffect", &[], None);
-        }
+    if is_for_amdgpu {
+        crate::fallback::restrain(builder, copy);
     }
     blocks.iter().for_each(|block| block.detach());
     copy.destroy();

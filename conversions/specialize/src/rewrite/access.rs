@@ -7,8 +7,9 @@ use super::memory::View;
 use super::roles::Role;
 use super::{Mode, Rewriter};
 use crate::symbolic::{Interval, Number};
+use gpu_opt_amdgcn::fence_wide;
 use gpu_opt_mlir::{AffineKind, Attribute, Op, Value};
-use gpu_opt_semantics::{Opcode, Scalar, Term};
+use gpu_opt_semantics::{Int, Opcode, Scalar, Term};
 
 /// Each access that takes its indices right after its memref, and where that is.
 const ACCESSES: [(&str, usize); 12] = [
@@ -26,10 +27,15 @@ const ACCESSES: [(&str, usize); 12] = [
     ("vector.transfer_write", 1),
 ];
 
+/// Where the memref of an access is among its operands.
+pub fn memref_position(op: Op) -> Option<usize> {
+    ACCESSES.iter().find(|access| op.is(access.0)).map(|access| access.1)
+}
+
 impl Rewriter<'_> {
     /// Rewrites the access `op` to take one index.
     pub(super) fn flatten(&mut self, op: Op) -> Option<()> {
-        let &(_, position) = ACCESSES.iter().find(|access| op.is(access.0))?;
+        let position = memref_position(op)?;
         let view = self.memory.views.get(&op.operand(position))?.clone();
         let (rank, dialect) = (view.strides.len(), op.name().dialect());
         (rank > 0 && is_global(view.root) && (dialect != "vector" || is_one_row(op, position)))
@@ -43,19 +49,20 @@ impl Rewriter<'_> {
                 .map(|x| self.operand(x))
                 .collect::<Option<_>>()?,
         };
+        let (indices, strides) = self.rejoined(&view, indices);
         let numbers: Vec<_> = indices.iter().map(|index| index.number).collect();
-        let whole = self.dot(view.offset, &numbers, &view.strides);
+        let whole = self.dot(view.offset, &numbers, &strides);
         // `memref.load` and `memref.store` are undefined before the base, and lower to say so.
         let is_in_bounds = matches!(
             op.name().as_str(),
             "memref.load" | "memref.store" | "affine.load" | "affine.store"
         );
-        let products: Vec<_> = numbers.into_iter().zip(view.strides.iter().copied()).collect();
+        let products: Vec<_> = numbers.into_iter().zip(strides.iter().copied()).collect();
         let index = match whole
             .and_then(|whole| self.narrow_offset(view.root, whole, &products, is_in_bounds))
         {
             Some(index) => index,
-            None if rank > 1 => self.wide_offset(&view, &indices)?,
+            None if rank > 1 => self.wide_offset(view.offset, &indices, &strides)?,
             None => return None,
         };
         let dynamic =
@@ -66,6 +73,27 @@ impl Rewriter<'_> {
         let mut operands: Vec<_> = op.operands().collect();
         operands.splice(position..=position + count, [flat, index]);
         self.reindex(op, position, &operands)
+    }
+
+    /// The indices and strides, with a quotient and its remainder put together again where the
+    /// divisor is the size between them.
+    fn rejoined(&mut self, view: &View, indices: Vec<Operand>) -> (Vec<Operand>, Vec<Number>) {
+        let (mut joined, mut strides) = (Vec::<Operand>::new(), Vec::new());
+        for (at, index) in indices.into_iter().enumerate() {
+            let pair = joined.last().map(|outer| [outer.number.form, index.number.form]);
+            let whole = pair.and_then(|pair| self.dividends.get(&pair).copied());
+            match whole.filter(|[_, d]| view.is_dense && d.form == view.sizes[at].form) {
+                Some([n, d]) => {
+                    [n, d, view.sizes[at]].into_iter().for_each(|x| self.algebra.rely_on(x));
+                    strides.pop();
+                    joined.pop();
+                    joined.push(n.into());
+                }
+                None => joined.push(index),
+            }
+            strides.push(view.strides[at]);
+        }
+        (joined, strides)
     }
 
     fn reindex(&mut self, op: Op, position: usize, operands: &[Value]) -> Option<()> {
@@ -109,7 +137,11 @@ impl Rewriter<'_> {
         let max = (1 << 32) / i128::from(bytes.next_power_of_two().max(2)) - 1;
         let is_natural = is_in_bounds || offset.is_non_negative();
         let wanted = if is_natural { Interval { max, ..Interval::I32 } } else { Interval::I32 };
-        let offset = self.within(offset, wanted, Role::Index)?;
+        // A kernel pays little to tighten the check on one input.
+        let is_cheap = offset.bounds().is_within(Interval::U31)
+            && self.algebra.invariants.is_linear_in_one_factor(offset.range.high);
+        let offset =
+            (self.within(offset, wanted, if is_cheap { Role::Divided } else { Role::Index }))?;
         let mut term = self.emit_sum(offset, products);
         if is_natural {
             // The mask changes nothing. It tells LLVM that the offset in bytes fits, and then goes.
@@ -119,9 +151,14 @@ impl Rewriter<'_> {
     }
 
     /// The offset as a sum of wide products of narrow factors.
-    fn wide_offset(&mut self, view: &View, indices: &[Operand]) -> Option<Value> {
-        let (mut narrow, mut products) = (view.offset, Vec::new());
-        for (&index, &stride) in indices.iter().zip(&view.strides) {
+    fn wide_offset(
+        &mut self,
+        start: Number,
+        indices: &[Operand],
+        strides: &[Number],
+    ) -> Option<Value> {
+        let (mut narrow, mut products) = (start, Vec::new());
+        for (&index, &stride) in indices.iter().zip(strides) {
             let sum =
                 self.multiply(index.number, stride).and_then(|term| self.algebra.add(narrow, term));
             match sum.and_then(|sum| self.within(sum, Interval::I32, Role::Index)) {
@@ -134,18 +171,23 @@ impl Rewriter<'_> {
             }
         }
         let narrow = self.within(narrow, Interval::I32, Role::Index)?;
-        let start = self.emit_as(narrow, Scalar::Index);
-        let mut total = self.builder.term(start);
+        let (builder, is_sum) = (self.builder, !products.is_empty());
+        let mut total = builder.typed::<Int<_>>(self.emit_as(narrow, Scalar::Index));
         for (index, stride) in products {
-            let index = index.value.unwrap_or_else(|| {
-                let term = self.emit(index.number);
-                self.extended(term, Scalar::Index, !index.number.is_non_negative())
-            });
-            let factors =
-                [index, self.emit_as(stride, Scalar::Index)].map(|x| self.builder.term(x));
-            total = self.apply(Opcode::Add, total, self.apply(Opcode::Mul, factors[0], factors[1]));
+            let index = index.value.unwrap_or_else(|| self.emit_as(index.number, Scalar::Index));
+            let [index, stride] = [index, self.emit_as(stride, Scalar::Index)];
+            total = total + builder.typed::<Int<_>>(index) * builder.typed::<Int<_>>(stride);
         }
-        Some(self.builder.value(total))
+        // LLVM scales each term of a sum that it can see to bytes on its own. That pays only where
+        // it can then step the address with a loop.
+        let steps = indices.iter().any(|index| {
+            let lifted = index.value.and_then(|value| self.numbers.get(value));
+            self.steps(lifted.unwrap_or(index.number))
+        }) || self.steps(start);
+        if is_sum && !steps && self.target.is_some() {
+            total = fence_wide(total.as_signed()).resize(Scalar::Index, true);
+        }
+        Some(builder.finish(total))
     }
 
     fn flat(&mut self, view: &View) -> Value {

@@ -5,11 +5,10 @@ use super::roles::Role;
 use super::{Holder, Mode, Rewriter};
 use crate::evaluate::Parameter;
 use crate::remarks::{Method, Obstacle};
-use crate::sequences;
+use crate::sequences::{self, Divider};
 use crate::symbolic::{Interval, Invariant, Number, Range};
-
+use gpu_opt_amdgcn::reciprocal::Wanted;
 use gpu_opt_expansions::DivRem;
-
 use gpu_opt_mlir::{Op, Trait, Value};
 use gpu_opt_semantics::{I32, Int, Opcode, Scalar, Typed};
 
@@ -54,9 +53,7 @@ impl Rewriter<'_> {
         match self.try_divide(division, n, d) {
             Ok((results, method)) => {
                 let is_wide = division.ty != Scalar::I32;
-                let mut around = self.builder.block.parent().into_iter().flat_map(Op::ancestors);
-                let turns =
-                    if self.met_loop || around.any(|op| op.has(Trait::Loop)) { 4 } else { 1 };
+                let turns = if self.is_in_loop() { 4 } else { 1 };
                 self.savings +=
                     usize::from(is_new) * turns * method.savings(is_wide, division.is_signed);
                 self.remarks.done(location, method);
@@ -67,6 +64,11 @@ impl Rewriter<'_> {
                 None
             }
         }
+    }
+
+    pub(super) fn is_in_loop(&self) -> bool {
+        let mut around = self.builder.block.parent().into_iter().flat_map(Op::ancestors);
+        self.met_loop || around.any(|op| op.has(Trait::Loop))
     }
 
     fn try_divide(
@@ -96,6 +98,15 @@ impl Rewriter<'_> {
             (Some(n), Some(d)) if division.is_signed => self.divide_signed(division.rounding, n, d),
             (Some(n), None) if division.is_signed && is_wide => {
                 self.divide_narrow(division.rounding, n, d)
+            }
+            _ if division.is_signed
+                && !is_wide
+                && !is_constant
+                && division.rounding == Rounding::TowardZero
+                && (positive.is_none() || self.mode != Mode::Host)
+                && self.target.is_some() =>
+            {
+                self.divide_narrow(division.rounding, n.number, d)
             }
             (_, None) => return Err(Obstacle::SignOfDivisor),
             (_, Some(d)) => {
@@ -179,6 +190,12 @@ impl Rewriter<'_> {
                 let form = self.algebra.forms.of_invariant(value);
                 (self.algebra.number(form, range)?, None)
             }
+            _ if self.algebra.is_below_twice(n.range, d.range) => {
+                let builder = self.builder;
+                let [n, d] = [n, d].map(|x| I32::new(&builder, self.emit(x)));
+                let [quotient, remainder] = terms(Wanted::BOTH.complete(n, d, (n.literal(0), 1)));
+                (self.built(quotient, range), Some(self.built(remainder, remainder_range)))
+            }
             (None, Some(_)) if constant.is_none() => (self.magic_quotient(n, d, range)?, None),
             _ => {
                 let dividend = self.emit(n);
@@ -196,6 +213,7 @@ impl Rewriter<'_> {
             self.facts.set(spelled.form, remainder);
         }
         self.divisions.set([n.form, d.form], [quotient, remainder]);
+        self.dividends.insert([quotient.form, remainder.form], [n, d]);
         Some([quotient, remainder])
     }
 
@@ -230,6 +248,11 @@ impl Rewriter<'_> {
     fn divide_signed(&mut self, rounding: Rounding, n: Number, d: Number) -> Option<[Number; 2]> {
         match (self.algebra.as_constant(d), rounding) {
             (Some(_), Rounding::TowardZero) => return self.divide_narrow(rounding, n, d),
+            (None, Rounding::TowardZero)
+                if self.mode != Mode::Host && self.divider(d) == Divider::Doubles =>
+            {
+                return self.divide_narrow(rounding, n, d);
+            }
             (Some(value), Rounding::Down) if value.count_ones() == 1 => {
                 return self.divide_by_power_of_two(n, d);
             }
@@ -267,32 +290,37 @@ impl Rewriter<'_> {
             return Some(digits);
         }
         let negative = self.algebra.negated_range(digits)?;
-        self.algebra.join(negative, digits)
+        let bounds = negative.bounds.join(digits.bounds);
+        self.algebra.range(bounds, [Some(negative.low), Some(digits.high)], digits.premise)
     }
 
-    /// The same signed division in 32 bits. It cannot overflow, as `n` is not the least `i32`.
+    /// The same signed division in 32 bits. It overflows only where the original does.
     fn divide_narrow(&mut self, rounding: Rounding, n: Number, d: Number) -> Option<[Number; 2]> {
         let (zero, negated) =
             (self.algebra.constant(0).range, self.algebra.negated_range(n.range)?);
         let mut toward_zero = self.algebra.join(n.range, zero)?;
         toward_zero.premise = self.algebra.guard.both(toward_zero.premise, d.range.premise);
-        let quotient_range = if d.is_non_negative() {
+        let mut quotient_range = if d.is_non_negative() {
             toward_zero
         } else {
             self.algebra.join(toward_zero, negated)?
         };
+        quotient_range.bounds = quotient_range.bounds.meet(Interval::I32);
         let remainder_range = match (rounding, d.is_non_negative()) {
             (_, true) => self.remainder_range(rounding, n, d)?,
             (Rounding::TowardZero, _) => toward_zero,
             _ => self.algebra.fixed_range(Interval::I32)?,
         };
-        let opcode = match rounding {
-            Rounding::TowardZero => Opcode::SDiv,
-            Rounding::Down => Opcode::FloorSDiv,
-            Rounding::Up => Opcode::CeilSDiv,
+        let (builder, dividend, divisor) = (self.builder, self.emit(n), self.emit(d));
+        let divider =
+            if self.algebra.as_constant(d).is_some() { Divider::Plain } else { self.divider(d) };
+        let quotient = match rounding {
+            Rounding::TowardZero => {
+                divider.truncated(I32::new(&builder, dividend), I32::new(&builder, divisor)).term()
+            }
+            Rounding::Down => self.apply(Opcode::FloorSDiv, dividend, divisor),
+            Rounding::Up => self.apply(Opcode::CeilSDiv, dividend, divisor),
         };
-        let (dividend, divisor) = (self.emit(n), self.emit(d));
-        let quotient = self.apply(opcode, dividend, divisor);
         let remainder =
             self.apply(Opcode::Sub, dividend, self.apply(Opcode::Mul, quotient, divisor));
         Some([self.built(quotient, quotient_range), self.built(remainder, remainder_range)])

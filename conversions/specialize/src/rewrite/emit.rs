@@ -1,7 +1,7 @@
 //! Building the 32 low bits of a number, and putting them in the place of wide values.
 
 use super::roles::{Role, is_index_like};
-use super::{Holder, Mode, Rewriter};
+use super::{Mode, Rewriter};
 use crate::evaluate::Parameter;
 use crate::symbolic::{Form, Invariant, Number};
 use gpu_opt_ir::Def;
@@ -134,7 +134,7 @@ impl Rewriter<'_> {
         let (rest, mut parts) = best;
         let sum = self.algebra.forms.sum(rest).clone();
         let atoms = sum.terms.iter().map(|&(atom, coefficient)| {
-            let (Holder::Exact(value) | Holder::Wrapped(value)) = self.atoms[atom.0 as usize];
+            let value = self.atoms[atom.0 as usize].value();
             let low = self.builder.typed::<Int<_>>(value).resize(Scalar::I32, true);
             (low.term(), coefficient)
         });

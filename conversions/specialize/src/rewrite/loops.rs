@@ -39,6 +39,15 @@ impl Rewriter<'_> {
         Some(range)
     }
 
+    /// Whether `x` is a sum with a value in it that a loop carries.
+    pub(super) fn steps(&self, x: Number) -> bool {
+        let is_carried = |value: Value| {
+            value.defining_op().is_none() && value.block() != self.ir.function().op.body()
+        };
+        let mut atoms = self.algebra.forms.sum(x.form).terms.iter();
+        atoms.any(|term| is_carried(self.atoms[term.0.0 as usize].value()))
+    }
+
     /// Makes the counter of an `scf.for` an `i32`.
     pub(super) fn narrow_loop(&mut self, op: Op) -> Option<()> {
         let counter = op.body()?.argument(0);

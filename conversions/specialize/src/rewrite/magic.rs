@@ -2,9 +2,9 @@
 
 use super::{Mode, Rewriter};
 use crate::evaluate::Parameter;
-use crate::sequences;
+use crate::sequences::Divider;
 use crate::symbolic::{Interval, Invariant, Number, Range};
-use gpu_opt_amdgcn::{fence, reciprocal::inverse32};
+use gpu_opt_amdgcn::{Chip, Target};
 use gpu_opt_expansions::{DivRem, mul_high};
 use gpu_opt_ir::Builder;
 use gpu_opt_semantics::{Domain, I32, Scalar, Term, Typed};
@@ -22,32 +22,34 @@ impl Rewriter<'_> {
         self.algebra.rely_on(d);
         let (dividend, divisor) = (self.emit(n), self.algebra.as_invariant(d)?);
         let magic = self.magic(divisor);
-        let quotient = self.built(magic.quotient(&self.builder, dividend), range);
+        let quotient = self.built(quotient_by(magic, &self.builder, dividend), range);
         self.quotients.insert(quotient.form, [n, d]);
         Some(quotient)
     }
 
-    fn magic(&mut self, d: Invariant) -> Magic {
-        let [multiplier, shift] =
-            [Parameter::Multiplier(d), Parameter::Shift(d)].map(|field| self.parameter(field));
-        Magic { multiplier, shift }
+    fn magic(&mut self, d: Invariant) -> [Term; 2] {
+        [Parameter::Multiplier(d), Parameter::Shift(d)].map(|field| self.parameter(field))
+    }
+
+    /// How to divide by `d` where there is no magic number.
+    pub(super) fn divider(&self, d: Number) -> Divider {
+        let Some(Target { chips, .. }) = self.target else { return Divider::Plain };
+        let is_steady = self.algebra.as_invariant(d).is_some();
+        match chips.all(Chip::has_full_rate_multiply) {
+            _ if is_steady && self.is_in_loop() => Divider::Reciprocal,
+            true => Divider::Doubles,
+            false => Divider::Floats,
+        }
     }
 
     /// The quotient and remainder of an `i32` below 2^31.
     pub(super) fn unsigned(&mut self, n: Term, d: Number) -> [Term; 2] {
         let (builder, divisor) = (self.builder, self.emit(d));
         let is_constant = self.algebra.as_constant(d).is_some();
-        let has_reciprocal = self.target.is_some() && !is_constant;
+        let divider = if is_constant { Divider::Plain } else { self.divider(d) };
         let general = |builder: &Builder| {
             let [n, d] = [n, divisor].map(|term| I32::new(builder, term));
-            terms(match has_reciprocal {
-                true => {
-                    let results = sequences::by_reciprocal(n, d, inverse32(d));
-                    // LLVM would move the correction to 64 bits, and forget that the result fits 32.
-                    DivRem { quotient: fence(results.quotient), ..results }
-                }
-                false => DivRem { quotient: n.udiv(d), remainder: n.urem(d) },
-            })
+            terms(divider.natural(n, d))
         };
         let invariant = self.algebra.as_invariant(d);
         let usual = invariant.or(self.caps.get(&d.form).copied());
@@ -56,7 +58,8 @@ impl Rewriter<'_> {
         };
         let magic = self.magic(usual);
         let quick = |builder: &Builder| {
-            let [n, d, q] = [n, divisor, magic.quotient(builder, n)].map(|x| I32::new(builder, x));
+            let [n, d, q] =
+                [n, divisor, quotient_by(magic, builder, n)].map(|x| I32::new(builder, x));
             terms(DivRem::from_quotient(n, d, q))
         };
         if invariant.is_some() {
@@ -77,17 +80,8 @@ pub fn terms<D: Domain>(results: DivRem<D, 32>) -> [Term; 2] {
     [results.quotient.term(), results.remainder.term()]
 }
 
-/// The parameters for one divisor.
-#[derive(Clone, Copy)]
-struct Magic {
-    multiplier: Term,
-    shift: Term,
-}
-
-impl Magic {
-    /// Doubling `n` leaves the quotient in the product's upper half, which needs no register pair.
-    fn quotient(self, builder: &Builder, n: Term) -> Term {
-        let [n, multiplier, shift] = [n, self.multiplier, self.shift].map(|x| I32::new(builder, x));
-        mul_high(n << 1, multiplier, false).lshr(shift).term()
-    }
+/// Doubling `n` leaves the quotient in the product's upper half, which needs no register pair.
+fn quotient_by([multiplier, shift]: [Term; 2], builder: &Builder, n: Term) -> Term {
+    let [n, multiplier, shift] = [n, multiplier, shift].map(|x| I32::new(builder, x));
+    mul_high(n << 1, multiplier, false).lshr(shift).term()
 }

@@ -18,8 +18,10 @@ pub struct View {
     /// At least the number of elements from the root's base to its last element.
     pub extent: Invariant,
     pub offset: Number,
-    sizes: Vec<Number>,
+    pub sizes: Vec<Number>,
     pub strides: Vec<Number>,
+    /// Whether each stride is the next one times that one's size.
+    pub is_dense: bool,
 }
 
 #[derive(Default)]
@@ -57,7 +59,10 @@ impl Rewriter<'_> {
             self.dot(past, &sizes, &strides)?
         };
         let extent = self.algebra.as_invariant(extent)?;
-        self.memory.views.insert(root, Rc::new(View { root, extent, offset, sizes, strides }));
+        self.memory.views.insert(
+            root,
+            Rc::new(View { root, extent, offset, sizes, strides, is_dense: layout.is_identity }),
+        );
         Some(())
     }
 
@@ -132,7 +137,8 @@ impl Rewriter<'_> {
             "expand_shape" | "collapse_shape" => self.reshaped(op, &source)?,
             _ => return None,
         };
-        self.memory.views.insert(op.result(0), Rc::new(view));
+        let is_dense = op.result(0).ty().strided_layout().is_some_and(|layout| layout.is_identity);
+        self.memory.views.insert(op.result(0), Rc::new(View { is_dense, ..view }));
         Some(())
     }
 

@@ -229,6 +229,22 @@ impl Invariants {
         rest.and_then(|rest| self.intern(rest)).map_or((x, 1), |rest| (rest, scale))
     }
 
+    /// A polynomial that is at least `x`, and cheaper to compute.
+    pub fn without_negative_terms(&mut self, x: Invariant) -> Invariant {
+        let is_natural = |id: &FactorId| self.factors[id.0 as usize].bounds.min >= 0;
+        let is_kept = |(factors, c): &&Monomial| *c > 0 || !factors.iter().all(is_natural);
+        let kept = self.monomials(x).iter().filter(is_kept).cloned().collect();
+        self.intern(kept).unwrap_or(x)
+    }
+
+    pub fn is_linear_in_one_factor(&self, x: Invariant) -> bool {
+        self.monomials(x).iter().map(|monomial| monomial.0.len()).sum::<usize>() <= 1
+    }
+
+    pub fn factor_bounds(&self, id: FactorId) -> Interval {
+        self.factors[id.0 as usize].bounds
+    }
+
     fn summary(&self, x: Invariant) -> Summary {
         self.polynomials[x.0 as usize]
     }

@@ -164,6 +164,13 @@ impl Algebra {
         self.derived(bounds, [Some(start.low), last], [start, end])
     }
 
+    /// Whether each number in `n` is less than twice each in `d`, given their premises.
+    pub fn is_below_twice(&mut self, n: Range, d: Range) -> bool {
+        let table = &mut self.invariants;
+        let gap = table.add(d.low, d.low).and_then(|twice| table.sub(twice, n.high));
+        gap.is_some_and(|gap| table.bounds(gap).min > 0)
+    }
+
     /// The range of `n / d` for `d > 0`, in whichever direction it rounds; down if `n >= 0`.
     pub fn quotient_range(&mut self, n: Range, d: Range) -> Option<Range> {
         if n.bounds.min < 0 {
@@ -246,7 +253,10 @@ impl Algebra {
         let upper = (bounds.max > wanted.max).then_some((Some(high), wanted.max));
         let lower = (bounds.min < wanted.min).then(|| (self.invariants.neg(low), -wanted.min));
         for (value, limit) in upper.into_iter().chain(lower) {
-            let value = value.filter(|&value| self.invariants.sample(value) <= limit)?;
+            let mut value = value.filter(|&value| self.invariants.sample(value) <= limit)?;
+            if self.is_frugal && limit >= Interval::I32.max {
+                value = self.invariants.without_negative_terms(value);
+            }
             let check = self.guard.premise(Check { value, limit });
             premise = self.guard.both(premise, check);
         }

@@ -52,8 +52,12 @@ impl Guard {
                 Some(Node::Both(a, b)) => pending.extend([b, a]),
                 Some(Node::Check(Check { value, limit })) => {
                     let (value, constant) = invariants.split_constant(value);
+                    let (value, scale) = match invariants.monomials(value) {
+                        [(factors, 2..)] if factors.len() == 1 => invariants.split_scale(value),
+                        _ => (value, 1),
+                    };
                     let tightest = self.limits.entry(value).or_insert(i128::MAX);
-                    *tightest = (limit - constant).min(*tightest);
+                    *tightest = (limit - constant).div_euclid(scale).min(*tightest);
                 }
                 Some(Node::Adopted) | None => {}
             }
