@@ -2,7 +2,7 @@
 
 use gpu_opt_amdgcn::{APERTURE, Id, Pointers, Segment, intrinsics::PREFIX, space};
 use gpu_opt_ir::{Builder, attribute_values};
-use gpu_opt_mlir::{Attribute, Op, Type, Value};
+use gpu_opt_mlir::{Op, Type, Value};
 use gpu_opt_semantics::{I32, I64, Scalar};
 
 /// The upper half of the flat address of a segment's first byte, which `llc` reads from the register.
@@ -23,8 +23,8 @@ pub fn id(builder: &Builder, op: Op) -> Value {
     if is_index && !ir.function().op.is("llvm.func") {
         return id.build_gpu_op(builder, bound);
     }
-    let range = Attribute::parse(ir.context(), &format!("#llvm.constant_range<i32, 0, {bound}>"));
-    let attributes = [("range", range.expect("the bound is small"))];
+    let range = ir.parse_attribute(&format!("#llvm.constant_range<i32, 0, {bound}>"));
+    let attributes = [("range", range)];
     let word = builder.build(id.rocdl_op(), &[], &attributes, builder.ty(Scalar::I32));
     if !is_index {
         return word;

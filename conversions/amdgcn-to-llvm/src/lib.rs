@@ -6,8 +6,9 @@ mod pure;
 
 use gpu_opt_amdgcn::{APERTURE, BufferAccess, CHIPSET, Chips, DIALECT, IMPLICIT_ARGS, PACKED_ID};
 use gpu_opt_amdgcn::{Pointers, TO_FLAT, each_function_with_target};
-use gpu_opt_ir::{Builder, Def, Flavor, Ir, PassDef};
+use gpu_opt_ir::{Builder, Flavor, Ir, PassDef};
 use gpu_opt_mlir::{Op, Value, Walk};
+use gpu_opt_semantics::OpDef;
 
 pub static PASSES: &[&PassDef] = &[&CONVERT_AMDGCN_TO_LLVM];
 
@@ -31,18 +32,18 @@ fn convert_function(ir: &Ir, chips: Chips) {
     // Unlike `Ir::ops`, a walk reaches unreachable blocks, where no target op may stay either.
     let mut found = Vec::new();
     ir.function().op.walk(|op| {
-        found.extend((op.name().dialect() == DIALECT.name).then_some(op));
+        let own = ir.definition_of(op).filter(|_| op.name().dialect() == DIALECT.name);
+        found.extend(own.map(|definition| (definition, op)));
         Walk::Enter
     });
-    for op in found {
+    for (definition, op) in found {
         if !ir.is_erased(op) {
-            convert(ir, chips, op);
+            convert(ir, chips, definition, op);
         }
     }
 }
 
-fn convert(ir: &Ir, chips: Chips, op: Op) {
-    let Def::Target(definition, _) = ir.decode(op) else { return };
+fn convert(ir: &Ir, chips: Chips, definition: &'static OpDef, op: Op) {
     ir.record(definition.name, op);
     let builder = Builder { flavor: Flavor::Llvm, ..ir.before(op).with_lanes(None) };
     if let Some(access) = BufferAccess::of_target_op(definition, op) {

@@ -2,7 +2,7 @@
 
 use crate::TOPICS;
 use crate::graph::{Graph, Id, Operation};
-use crate::head::{Head, number, operands_overlap, variables_near};
+use crate::head::{Filter, Head, number, operands_overlap, variables_near};
 use crate::outline::Outline;
 use crate::procedures::ON_OPCODES;
 use gpu_opt_ir::{Flavor, spellings};
@@ -19,6 +19,8 @@ pub struct Candidate {
     pub swaps: u32,
     /// Whether the result is the matched op with other flags.
     pub only_sets_flags: bool,
+    /// For the operands of the op, in its order.
+    filters: [Filter; 3],
     outline: Outline,
     /// Whether it can match only if the [operands overlap](operands_overlap).
     needs_overlap: bool,
@@ -30,14 +32,6 @@ impl Candidate {
     /// Whether this dialect has every op of the result.
     pub fn is_spelled_in(&self, flavor: Flavor) -> bool {
         if flavor == Flavor::Llvm { self.in_llvm } else { self.in_arith }
-    }
-
-    /// Whether the op's operand at `position` may have this head.
-    fn admits(&self, position: usize, head: &Head) -> bool {
-        let ExprKind::Op { opcode, operands, .. } = self.form.pattern.kind else { return false };
-        let is_swapped = position < 2 && can_swap(opcode, operands) && self.swaps & 1 != 0;
-        let operand = operands.get(position ^ usize::from(is_swapped));
-        operand.is_none_or(|operand| head.could_match(operand, self.form))
     }
 }
 
@@ -111,13 +105,17 @@ static CANDIDATES: LazyLock<FxHashMap<Opcode, Vec<Candidate>>> = LazyLock::new(|
                 (only_sets_flags(form), Outline::required_by(form.pattern));
             let needs_overlap =
                 matches!(operands, [a, b, ..] if variables_near(a, 1) & variables_near(b, 1) != 0);
+            let filter = |at| operands.get(at).map_or(Filter::ANY, |own| Filter::of(own, form));
+            let [a, b, c] = [0, 1, 2].map(filter);
             for swaps in 0..1 << count_swaps(form.pattern) {
                 let root = swapped(opcode).filter(|_| can_swap(opcode, operands) && swaps & 1 != 0);
+                let filters = if root.is_some() { [b, a, c] } else { [a, b, c] };
                 let candidate = Candidate {
                     rule,
                     form,
                     swaps,
                     only_sets_flags,
+                    filters,
                     outline,
                     needs_overlap,
                     in_arith,
@@ -145,9 +143,6 @@ pub struct Dispatch {
     plans: FxHashMap<u64, Plan>,
     /// Each with the outline that it requires.
     candidates: Vec<(Outline, &'static Candidate)>,
-    /// Which of the candidates of an opcode admit a head as one operand. Combinations are many, and
-    /// this makes each new one cheap.
-    admitting: FxHashMap<(Opcode, usize, u32), Box<[bool]>>,
 }
 
 impl Dispatch {
@@ -169,17 +164,11 @@ impl Dispatch {
     fn select(&mut self, opcode: Opcode, heads: [Head; 3], overlap: bool) -> Plan {
         let (all, start) =
             (CANDIDATES.get(&opcode).map_or(&[][..], |all| all), self.candidates.len());
-        let key = |position: usize| (opcode, position, heads[position].code);
-        for (position, head) in heads.iter().enumerate() {
-            let admits = |candidate: &Candidate| candidate.admits(position, head);
-            self.admitting.entry(key(position)).or_insert_with(|| all.iter().map(admits).collect());
-        }
-        let [a, b, c] = [0, 1, 2].map(|position| &self.admitting[&key(position)]);
-        for (number, candidate) in all.iter().enumerate() {
-            if a[number] & b[number] & c[number] && (overlap || !candidate.needs_overlap) {
-                self.candidates.push((candidate.outline, candidate));
-            }
-        }
+        let fits = |candidate: &&Candidate| {
+            (overlap || !candidate.needs_overlap)
+                && candidate.filters.iter().zip(&heads).all(|(filter, head)| filter.admits(head))
+        };
+        self.candidates.extend(all.iter().filter(fits).map(|found| (found.outline, found)));
         let passes = ON_OPCODES.iter().map(|(_, screen)| u32::from(screen(opcode, &heads)));
         let procedures = passes.rev().fold(0, |later, own| later << 1 | own);
         Plan { procedures, candidates: start as u32..self.candidates.len() as u32 }

@@ -39,6 +39,25 @@ impl Class {
     }
 }
 
+/// A set of classes.
+#[derive(Clone, Copy)]
+struct Classes(u8);
+
+impl Classes {
+    const ALL: Self = Self(u8::MAX);
+
+    fn matching(pattern: &Expr) -> Self {
+        use Class::*;
+        let all = [Leaf, Operation, Zero, One, AllOnes, Amount, OtherSplat, AnyConstant];
+        Self(all.iter().map(|&class| u8::from(class.could_match(pattern)) << class as u8).sum())
+    }
+
+    #[inline]
+    fn has(self, class: Class) -> bool {
+        self.0 >> class as u8 & 1 != 0
+    }
+}
+
 /// Whether `pattern` is `W - 1` for its own type.
 fn is_top_position(pattern: &Expr) -> bool {
     let ExprKind::Resize { operand, .. } = pattern.kind else { return false };
@@ -142,25 +161,51 @@ impl Head {
     pub fn has_facts(&self) -> bool {
         self.has_facts
     }
+}
 
-    pub fn could_match(&self, pattern: &Expr, form: &Form) -> bool {
-        match (pattern.kind, self.inner) {
-            (ExprKind::Part(_, inner), _) => self.could_match(inner, form),
-            _ if self.class == Class::Amount && is_too_far(pattern, form) => false,
-            (ExprKind::Variable(number), _) if !pattern.is_constant => {
-                (self.has_facts || !needs_facts(form, number))
-                    && !(self.is_constant() && must_vary(form, number))
+/// The heads that could match one operand of a pattern.
+#[derive(Clone, Copy)]
+pub struct Filter {
+    classes: Classes,
+    needs_facts: bool,
+    /// The opcode that is wanted, and the classes of its first two operands.
+    inner: Option<(Opcode, [Classes; 2])>,
+}
+
+impl Filter {
+    pub const ANY: Self = Self { classes: Classes::ALL, needs_facts: false, inner: None };
+
+    pub fn of(pattern: &Expr, form: &Form) -> Self {
+        let mut filter = Self { classes: Classes::matching(pattern), ..Self::ANY };
+        match pattern.kind {
+            ExprKind::Part(_, inner) => return Self::of(inner, form),
+            _ if is_too_far(pattern, form) => filter.classes.0 &= !(1 << Class::Amount as u8),
+            _ if pattern.is_constant => {}
+            ExprKind::Variable(number) => {
+                filter.needs_facts = needs_facts(form, number);
+                if must_vary(form, number) {
+                    filter.classes = Classes(1 << Class::Leaf as u8 | 1 << Class::Operation as u8);
+                }
             }
-            (ExprKind::Op { opcode, operands, .. }, Some((found, [a, b])))
-                if !pattern.is_constant =>
-            {
-                let fit = |classes: [Class; 2]| {
-                    classes.iter().zip(operands).all(|(class, operand)| class.could_match(operand))
-                };
-                found == opcode && fit([a, b]) || Some(found) == swapped(opcode) && fit([b, a])
+            ExprKind::Op { opcode, operands, .. } => {
+                let classes = |at: usize| operands.get(at).map_or(Classes::ALL, Classes::matching);
+                filter.inner = Some((opcode, [classes(0), classes(1)]));
             }
-            _ => self.class.could_match(pattern),
+            _ => {}
         }
+        filter
+    }
+
+    #[inline]
+    pub fn admits(&self, head: &Head) -> bool {
+        let has_shape = || match (self.inner, head.inner) {
+            (Some((wanted, [left, right])), Some((found, [a, b]))) => {
+                found == wanted && left.has(a) && right.has(b)
+                    || left.has(b) && right.has(a) && Some(found) == swapped(wanted)
+            }
+            _ => true,
+        };
+        self.classes.has(head.class) && (head.has_facts || !self.needs_facts) && has_shape()
     }
 }
 

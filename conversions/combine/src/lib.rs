@@ -93,7 +93,7 @@ pub fn populate_patterns(
         if op.block().and_then(Block::region).is_none_or(Region::may_be_graph) {
             return Ok(false);
         }
-        let mut combiner = Combiner::new(ir, Target::around(op, chipset)?, &selection);
+        let mut combiner = Combiner::new(ir, Target::around(ir, chipset)?, &selection);
         let fired =
             combiner.offer(op, &op.summary()).map(|change| combiner.commit(op, change)).is_some();
         combiner.finish();

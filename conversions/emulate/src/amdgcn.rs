@@ -8,7 +8,7 @@ mod dispatch;
 mod segments;
 
 use gpu_opt_amdgcn::BufferAccess;
-use gpu_opt_ir::{Builder, Flavor, Ir};
+use gpu_opt_ir::{Builder, Flavor, Ir, PassRun};
 use gpu_opt_mlir::{Attribute, Context, NewOp, Op, Outcome, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use segments::Segments;
@@ -37,8 +37,8 @@ struct Emitter<'a> {
 }
 
 impl Machine {
-    pub fn new(root: Op) -> Self {
-        Self { segments: Segments::of(root), needed: Mutex::default() }
+    pub fn new(run: &PassRun) -> Outcome<Self> {
+        Ok(Self { segments: Segments::of(run)?, needed: Mutex::default() })
     }
 
     /// Rewrites `op` if it depends on the machine, answering whether it did.

@@ -5,7 +5,7 @@ mod portable;
 mod r600;
 
 use gpu_opt_amdgcn::intrinsics;
-use gpu_opt_ir::{Def, OptionDef, OptionKind, PassDef, PassRun};
+use gpu_opt_ir::{OptionDef, OptionKind, PassDef, PassRun};
 use gpu_opt_mlir::{Block, Op, Outcome, Walk};
 use gpu_opt_semantics::RcpRounding;
 use portable::Portable;
@@ -40,7 +40,7 @@ fn run(run: &PassRun) -> Outcome {
         }
     };
     r600::emulate(run)?;
-    let machine = amdgcn::Machine::new(run.root);
+    let machine = amdgcn::Machine::new(run)?;
     let outcome = run.each_function(|ir| {
         let mut outcome = Ok(());
         let mut ops = Vec::new();
@@ -49,7 +49,7 @@ fn run(run: &PassRun) -> Outcome {
             Walk::Enter
         });
         for &op in &ops[1..] {
-            if !ir.is_erased(op) {
+            if !ir.is_erased(op) && !ir.spells_opcode(op) {
                 outcome =
                     outcome.and(emulate(&Portable { builder: ir.before(op), rcp }, &machine, op));
             }
@@ -81,12 +81,6 @@ fn emulate(portable: &Portable, machine: &amdgcn::Machine, op: Op) -> Outcome {
         ir.erase(op);
         return Ok(());
     }
-    let definition = match ir.decode(op) {
-        Def::Target(definition, _) => definition,
-        _ => match intrinsics::op_of(ir, op) {
-            Some(definition) => definition,
-            None => return Ok(()),
-        },
-    };
-    portable.replace_by_meaning(definition, op)
+    let definition = ir.definition_of(op).or_else(|| intrinsics::op_of(ir, op));
+    definition.map_or(Ok(()), |definition| portable.replace_by_meaning(definition, op))
 }

@@ -9,7 +9,7 @@ use crate::groups::{Use, costliest};
 use gpu_opt_amdgcn::{Access, Chip, Chips};
 use gpu_opt_ir::gep::{self, Step};
 use gpu_opt_ir::{Builder, Ir, Mixed};
-use gpu_opt_mlir::{Op, Type, TypeKind, Value};
+use gpu_opt_mlir::{Op, TypeKind, Value};
 use gpu_opt_semantics::{Domain, Flags, Opcode, Scalar, Term};
 
 /// The parts of an [`Address`](crate::address::Address) that vary within a group.
@@ -94,8 +94,7 @@ impl<'a> Rebaser<'a> {
         let advance = |pointer: Value, &Scaled { index, bytes }: &Scaled| {
             let element = match bytes {
                 1 => builder.ty(Scalar::Int(8)),
-                _ => Type::parse(self.ir.context(), &format!("!llvm.array<{} x i8>", bytes as u64))
-                    .expect("this is a type"),
+                _ => self.ir.parse_type(&format!("!llvm.array<{} x i8>", bytes as u64)),
             };
             Step::new(pointer, Mixed::Varying(index), element).build(builder)
         };

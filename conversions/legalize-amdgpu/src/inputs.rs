@@ -108,7 +108,7 @@ fn unpack_id(ir: &Ir, op: Op) {
 /// A function's own target features override those of its module.
 fn wave_size(target: Target, ir: &Ir) -> Result<Option<u32>, String> {
     let features = ir.function().op.attribute("target_features");
-    let own = features.and_then(|features| wave_size_in(&features.to_string()));
+    let own = features.and_then(|features| wave_size_in(&ir.text_of(features)));
     Ok(target.with_wave_size(own)?.wave_size)
 }
 

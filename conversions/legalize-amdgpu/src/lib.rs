@@ -58,7 +58,7 @@ pub fn populate_patterns(
     let conversion = std::sync::OnceLock::new();
     gpu_opt_ir::add_patterns(&LEGALIZE_AMDGPU, context, patterns, roots, move |ir, op| {
         let function = ir.function().op;
-        let target = ir.is_device_code(op).then(|| Target::around(function, options.chipset));
+        let target = ir.is_device_code(op).then(|| Target::around(ir, options.chipset));
         let Some(target) = target.transpose()?.flatten() else { return Ok(false) };
         let state = State::new(with_wave_size(target, options.wave_size, function)?);
         conversion.get_or_init(|| Conversion::new(context, table())).offer(&state, ir, op)

@@ -43,7 +43,7 @@ fn dispatch_value(ir: &Ir, op: Op) -> Option<()> {
         ir.replace(op, &[builder.finish(read(value, axis))]);
         return Some(());
     }
-    let axis = axis_of(op)?;
+    let axis = axis_of(ir, op)?;
     let index = |value| read(value, axis).resize(Scalar::Index, false);
     let result = match op.name().as_str() {
         "gpu.thread_id" => index(Dispatch::ThreadId),

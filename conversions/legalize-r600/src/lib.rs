@@ -80,7 +80,7 @@ impl State {
     /// `None` where another vendor's compiler gets the function too.
     fn of(ir: &Ir, chipset: Option<&'static Chip>) -> Outcome<Option<State>> {
         let function = ir.function().op;
-        let Some(targets) = RocdlTarget::all_around(function) else { return Ok(None) };
+        let Some(targets) = RocdlTarget::all_around(ir) else { return Ok(None) };
         let stated = |target: &RocdlTarget| Chip::named(target.string("chip").unwrap_or("gfx900"));
         let chips = match chipset {
             Some(chip) => Ok(vec![chip]),

@@ -9,7 +9,7 @@ mod memory;
 mod negative_zero;
 mod shader;
 
-use gpu_opt_ir::{Builder, Def, Flavor, Ir, PassDef, PassRun, attribute_values};
+use gpu_opt_ir::{Builder, Flavor, Ir, PassDef, PassRun, attribute_values};
 use gpu_opt_mlir::{Op, Outcome, Value, Walk};
 use gpu_opt_r600::{DIALECT, Parameters};
 use gpu_opt_semantics::OpDef;
@@ -100,8 +100,7 @@ impl<'a> Lowering<'a> {
 
 /// The definition of `op`, if it is an r600 op.
 pub fn definition_of(ir: &Ir, op: Op) -> Option<&'static OpDef> {
-    let Def::Target(definition, _) = ir.decode(op) else { return None };
-    definition.name.starts_with("r600.").then_some(definition)
+    ir.definition_of(op).filter(|definition| definition.name.starts_with("r600."))
 }
 
 /// The op that gives `value`, if it is a `definition`.

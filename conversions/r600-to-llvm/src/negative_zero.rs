@@ -12,7 +12,7 @@ const SIGN: u128 = 1 << 31;
 
 /// Makes each such constant at run time, in two instructions, unless the code is another vendor's.
 pub fn protect(ir: &Ir) {
-    if RocdlTarget::all_around(ir.function().op).is_none() {
+    if RocdlTarget::all_around(ir).is_none() {
         return;
     }
     for op in ir.ops() {

@@ -72,7 +72,7 @@ impl Id {
     /// The id that an upstream op reads.
     pub fn read_by(ir: &Ir, op: Op) -> Option<Self> {
         if GPU_OPS.contains(&op.name().as_str()) {
-            let axis = axis_of(op)?;
+            let axis = axis_of(ir, op)?;
             return Self::all().find(|id| op.is(GPU_OPS[id.level as usize]) && id.axis == axis);
         }
         let name = crate::intrinsics::name_of(ir, op)?;
@@ -110,8 +110,8 @@ impl Id {
     pub fn build_gpu_op(self, builder: &Builder, upper_bound: i64) -> Value {
         let context = builder.ir.context();
         let index = Type::of_kind(context, TypeKind::Index);
-        let dimension = Attribute::parse(context, &format!("#gpu<dim {}>", AXES[self.axis]));
-        let mut attributes = vec![("dimension", dimension.expect("the gpu dialect is loaded"))];
+        let dimension = builder.ir.parse_attribute(&format!("#gpu<dim {}>", AXES[self.axis]));
+        let mut attributes = vec![("dimension", dimension)];
         if upper_bound < self.field_size() {
             attributes.push(("upper_bound", Attribute::number(index, upper_bound as u128)));
         }

@@ -60,10 +60,11 @@ impl Os {
 }
 
 impl Target {
-    /// The target of the code in `op`, given the `chipset` option. `None` in a `gpu.module` that is
+    /// The target of a function, given the `chipset` option. `None` in a `gpu.module` that is
     /// also compiled for another vendor, where nothing specific to AMD is right.
-    pub fn around(op: Op, chipset: Option<Chips>) -> Outcome<Option<Target>> {
-        let Some(stated) = RocdlTarget::all_around(op) else { return Ok(None) };
+    pub fn around(ir: &Ir, chipset: Option<Chips>) -> Outcome<Option<Target>> {
+        let Some(stated) = RocdlTarget::all_around(ir) else { return Ok(None) };
+        let op = ir.function().op;
         let module = op.ancestors().find(|op| op.is("gpu.module"));
         let mut target = Self::from_stated(&stated, chipset)
             .map_err(|why| module.unwrap_or(op).location().error(why))?;
@@ -162,7 +163,10 @@ pub fn functions_with_targets(run: &PassRun) -> Outcome<Vec<(Function, Option<Ta
     let mut by_parent = FxHashMap::default();
     let with_target = |function: Function| {
         let entry = by_parent.entry(function.op.parent());
-        Ok((function, (*entry.or_insert_with(|| Target::around(function.op, chipset)))?))
+        Ok((
+            function,
+            (*entry.or_insert_with(|| Target::around(&run.session.open(function), chipset)))?,
+        ))
     };
     run.functions().into_iter().map(with_target).collect()
 }

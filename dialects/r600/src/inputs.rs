@@ -96,12 +96,15 @@ impl Parameters {
     }
 }
 
+// LLVM's numbers for the calling conventions of vertex, geometry and compute shaders.
+const AMDGPU_VS: u32 = 87;
+const AMDGPU_GS: u32 = 88;
+const AMDGPU_CS: u32 = 90;
+
 /// Whether `function` is a stage of the graphics pipeline, whose arguments are whole registers.
 pub fn is_shader(function: Op) -> bool {
-    function.attribute("CConv").is_some_and(|convention| {
-        let text = convention.to_string();
-        ["amdgpu_vscc", "amdgpu_gscc", "amdgpu_cscc"].iter().any(|stage| text.contains(stage))
-    })
+    let stages = [AMDGPU_VS, AMDGPU_GS, AMDGPU_CS];
+    stages.into_iter().any(|stage| gpu_opt_ir::has_convention(function, stage))
 }
 
 const AXIS: &[AttributeDef] = &[AttributeDef { name: "axis", kind: AttributeKind::Keyword(&AXES) }];

@@ -1,5 +1,6 @@
 //! The three axes of a grid or block.
 
+use crate::Ir;
 use gpu_opt_mlir::Op;
 
 pub const AXES: [&str; 3] = ["x", "y", "z"];
@@ -9,6 +10,6 @@ pub(crate) fn axis(letter: &str) -> Option<usize> {
 }
 
 /// The axis that an op such as `gpu.thread_id` asks about; 0 for x.
-pub fn axis_of(op: Op) -> Option<usize> {
-    axis(crate::spelling::words(&op.attribute("dimension")?.to_string()).last()?)
+pub fn axis_of(ir: &Ir, op: Op) -> Option<usize> {
+    axis(crate::spelling::words(&ir.text_of(op.attribute("dimension")?)).last()?)
 }

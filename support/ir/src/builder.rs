@@ -159,12 +159,13 @@ impl<'a> Builder<'a> {
 
     /// Calls an LLVM intrinsic by its full name.
     pub fn intrinsic(&self, name: &str, operands: &[Value], result: Option<Type>) -> Op {
-        let context = self.ir.context();
-        let attributes = [
-            ("intrin", Attribute::string(context, name)),
-            ("op_bundle_sizes", Attribute::i32_array(context, &[])),
-            ("operandSegmentSizes", Attribute::i32_array(context, &[operands.len() as i32, 0])),
-        ];
+        let (context, tables, count) = (self.ir.context(), &self.ir.tables, operands.len());
+        let [name, bundles] = (tables.intrinsics)
+            .get(name, || [Attribute::string(context, name), Attribute::i32_array(context, &[])]);
+        let segments =
+            tables.call_segments.get(&count, || Attribute::i32_array(context, &[count as i32, 0]));
+        let attributes =
+            [("intrin", name), ("op_bundle_sizes", bundles), ("operandSegmentSizes", segments)];
         let call = self.op("llvm.call_intrinsic").operands(operands).attributes(&attributes);
         self.create(call.results(result.as_slice()))
     }

@@ -1,7 +1,9 @@
 //! Finding functions, their ops, and which code runs on the device.
 
 use crate::Ir;
-use gpu_opt_mlir::{Block, Location, Op, Region, Trait, Walk, pattern::finished_runs};
+use gpu_opt_mlir::{
+    Attribute, Block, Context, Location, Op, Region, Trait, Walk, pattern::finished_runs,
+};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
 use std::iter::successors;
@@ -48,9 +50,15 @@ fn is_near_host_code(function: Op) -> bool {
 
 /// Whether `function` is an entry point that the host launches.
 pub fn is_kernel(function: Op) -> bool {
-    let convention = function.attribute("CConv");
+    const AMDGPU_KERNEL: u32 = 91;
     ["gpu.kernel", "rocdl.kernel"].iter().any(|name| function.attribute(name).is_some())
-        || convention.is_some_and(|convention| convention.to_string().contains("amdgpu_kernelcc"))
+        || has_convention(function, AMDGPU_KERNEL)
+}
+
+/// Whether `function` has the calling convention with this number in LLVM.
+pub fn has_convention(function: Op, number: u32) -> bool {
+    let is_wanted = |stated| stated == Attribute::calling_convention(function.context(), number);
+    function.attribute("CConv").is_some_and(is_wanted)
 }
 
 /// The functions with a body in or at `root`, in source order.
@@ -62,30 +70,36 @@ pub fn functions_in(root: Op) -> Vec<Function> {
 }
 
 pub(crate) fn functions_among(root: Op, siblings: &Siblings) -> Vec<Function> {
-    let mut ops = Vec::new();
+    let context = root.context();
+    let [module, launch] = ["gpu.module", "gpu.launch"].map(|name| context.op_name(name));
     let mut has_host = in_gpu_module(root) || siblings.include_gpu_module(root);
+    let (mut functions, mut function_name) = (Vec::new(), None);
     root.walk(|op| {
-        has_host |= op.is("gpu.module") || op.is("gpu.launch");
-        if !op.has(Trait::Function) {
+        let name = Some(op.name());
+        has_host |= name == module || name == launch;
+        if name != function_name && !op.has(Trait::Function) {
             return Walk::Enter;
         }
-        ops.extend(op.body().map(|_| op));
+        function_name = name;
+        functions.extend(op.body().map(|_| Function { op, on_device: true }));
         Walk::Skip
     });
-    let has_host = AtomicBool::new(has_host);
-    if !has_host.load(Relaxed) && root.context().op_name("gpu.launch").is_some() {
-        let search = |&op: &Op| {
-            if !has_host.load(Relaxed) && Search::default().finds_launch_in(op) {
-                has_host.store(true, Relaxed);
-            }
-            Ok(())
-        };
-        if root.context().in_parallel(&ops, |op| op.location(), search).is_err() {
-            has_host.store(true, Relaxed);
-        }
+    if has_host || launch.is_some() && any_holds_launch(context, &functions) {
+        functions.iter_mut().for_each(|function| function.on_device = in_gpu_module(function.op));
     }
-    let has_host = has_host.into_inner();
-    ops.into_iter().map(|op| Function { op, on_device: !has_host || in_gpu_module(op) }).collect()
+    functions
+}
+
+fn any_holds_launch(context: Context, functions: &[Function]) -> bool {
+    let found = AtomicBool::new(false);
+    let search = |function: &Function| {
+        if !found.load(Relaxed) && Search::default().finds_launch_in(function.op) {
+            found.store(true, Relaxed);
+        }
+        Ok(())
+    };
+    context.in_parallel(functions, |function| function.op.location(), search).is_err()
+        || found.into_inner()
 }
 
 /// Lets a pass that is scheduled on each op of a module search that module once, and not for each.

@@ -27,6 +27,7 @@ mod session;
 pub mod shorthand;
 mod spelling;
 mod tables;
+mod text;
 mod view;
 
 pub use analysis::Query;
@@ -35,7 +36,7 @@ pub use builder::Builder;
 pub use conversion::{Conversion, Legalization};
 pub use dialect::{DialectDef, attribute_values};
 pub use dominance::DominatorTree;
-pub use function::{Function, functions_in, is_kernel};
+pub use function::{Function, functions_in, has_convention, is_kernel};
 pub use mixed::Mixed;
 pub use pass::{PassDef, PassRun, add_patterns};
 pub use regions::{is_boundary, is_control_flow};

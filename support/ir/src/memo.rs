@@ -21,20 +21,24 @@ impl<K, V> Default for Memo<K, V> {
     }
 }
 
-impl<K: Eq + Hash + Copy, V: Clone> Memo<K, V> {
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     #[inline(always)]
-    pub fn get(&self, key: &K, compute: impl FnOnce() -> V) -> V {
+    pub fn get<Q>(&self, key: &Q, compute: impl FnOnce() -> V) -> V
+    where
+        Q: Eq + Hash + ToOwned<Owned = K> + ?Sized,
+        K: std::borrow::Borrow<Q>,
+    {
         if let Some(value) = self.0.borrow().get(key) {
             return value.clone();
         }
-        self.fill(key, compute)
+        self.fill(key.to_owned(), compute)
     }
 
     #[cold]
     #[inline(never)]
-    fn fill(&self, key: &K, compute: impl FnOnce() -> V) -> V {
+    fn fill(&self, key: K, compute: impl FnOnce() -> V) -> V {
         let value = compute();
-        self.0.borrow_mut().insert(*key, value.clone());
+        self.0.borrow_mut().insert(key, value.clone());
         value
     }
 }

@@ -3,7 +3,7 @@
 
 use crate::memo::{Memo, Recent};
 use crate::spelling::{self, Flavor};
-use crate::{Ty, dialect, gep};
+use crate::{Ty, dialect, gep, text::Texts};
 use gpu_opt_mlir::{
     Attribute, Context, Location, NewOp, Op, OpName, Signature, Summary, Type, TypeKind,
 };
@@ -50,7 +50,12 @@ pub(crate) struct Tables {
     constant_stamps: Recent<(Type, u128, Flavor), Signature>,
     views: Memo<Type, Option<Ty>>,
     types: Memo<(Scalar, Option<Type>), Type>,
+    /// By name: that name, and no operand bundles.
+    pub intrinsics: Memo<String, [Attribute; 2]>,
+    /// By the number of arguments.
+    pub call_segments: Memo<usize, Attribute>,
     pub geps: gep::Tables,
+    pub texts: Texts,
 }
 
 impl Tables {

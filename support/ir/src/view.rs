@@ -77,12 +77,39 @@ impl Ir<'_> {
     /// The bits of a constant or of a splat of one.
     #[inline]
     pub fn constant(&self, value: Value) -> Option<u128> {
-        if let Def::Constant(term) = self.def(value) { term.bits() } else { None }
+        let op = value.defining_op()?;
+        match self.tables.kind(op.name()) {
+            NameKind::Spelled(..) | NameKind::Other => None,
+            _ => {
+                if let Def::Constant(term) = self.decode(op) {
+                    term.bits()
+                } else {
+                    None
+                }
+            }
+        }
+    }
+
+    /// Whether the name of `op` is one of the [`spellings`](crate::spellings).
+    #[inline]
+    pub fn spells_opcode(&self, op: Op) -> bool {
+        matches!(self.tables.kind(op.name()), NameKind::Spelled(..))
+    }
+
+    /// The definition of `op`, if it is a target op.
+    #[inline]
+    pub fn definition_of(&self, op: Op) -> Option<&'static OpDef> {
+        if let NameKind::Target(definition) = self.tables.kind(op.name()) {
+            Some(definition)
+        } else {
+            None
+        }
     }
 
     pub fn decode(&self, op: Op) -> Def {
         match self.tables.kind(op.name()) {
             NameKind::Other => Def::Opaque,
+            NameKind::Target(definition) => Def::Target(definition, op),
             kind => self.decode_as(kind, op, &op.summary()).unwrap_or(Def::Opaque),
         }
     }

@@ -80,15 +80,16 @@ MlirStringRef gpuOptNameText(const void *name) {
 
 void gpuOptSummarize(MlirOperation handle, Summary *out) {
   Operation *op = unwrap(handle);
-  out->signature = {op->getName().getAsOpaquePointer(), {}};
   size_t size = op->getPropertiesStorageSize() ? op->getName().getOpPropertyByteSize() : 0;
   const void *properties = op->getPropertiesStorageUnsafe().as<void *>();
   // Nearly all are a flag word or one attribute, and a copy of known size is no call.
+  uint64_t word = 0;
   if (size == 4)
-    memcpy(out->signature.properties, properties, 4);
+    memcpy(&word, properties, 4);
   else if (size == 8)
-    memcpy(out->signature.properties, properties, 8);
-  else if (size && size <= sizeof(Signature::properties))
+    memcpy(&word, properties, 8);
+  out->signature = {op->getName().getAsOpaquePointer(), {word}};
+  if (size != 4 && size != 8 && size && size <= sizeof(Signature::properties))
     memcpy(out->signature.properties, properties, size);
   MutableArrayRef<OpOperand> operands = op->getOpOperands();
   for (size_t i = 0; i < 3; ++i)
@@ -140,7 +141,11 @@ MlirValue gpuOptStamp(const Signature *stamp, MlirLocation at, const Value *oper
   return wrap(op->getResult(0));
 }
 
-void gpuOptSetAttribute(MlirOperation op, MlirIdentifier name, MlirAttribute value) {
+void gpuOptSetAttribute(MlirOperation op, MlirStringRef name, MlirAttribute value) {
+  // An op has the names of its own attributes at hand, which spares interning one under a lock.
+  for (StringAttr own : unwrap(op)->getName().getAttributeNames())
+    if (own == unwrap(name))
+      return unwrap(op)->setAttr(own, unwrap(value));
   unwrap(op)->setAttr(unwrap(name), unwrap(value));
 }
 

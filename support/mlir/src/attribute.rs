@@ -50,6 +50,11 @@ impl Attribute {
         Attribute::wrap(unsafe { mlirTypeAttrGet(ty.raw()) })
     }
 
+    /// The calling convention that has this number in LLVM.
+    pub fn calling_convention(context: Context, number: u32) -> Attribute {
+        Attribute::wrap(unsafe { mlirLLVMCConvAttrGet(context.raw(), number) })
+    }
+
     /// `@root::@nested`.
     pub fn symbol_reference(context: Context, root: &str, nested: &[&str]) -> Attribute {
         let flat =

@@ -65,14 +65,19 @@ impl Context {
         unsafe extern "C" fn call(task: *mut c_void, index: usize) {
             unsafe { (*task.cast::<Task>())(index) }
         }
+        // MLIR takes a lock for each task, and neighbours in the source are neighbours in memory.
+        const MOST_TASKS: usize = 256;
+        let batches: Vec<_> = items.chunks(items.len().div_ceil(MOST_TASKS).max(1)).collect();
         let failed = AtomicBool::new(false);
         let mut guarded: Task = &|index| {
-            let item = &items[index];
-            if crate::panic::contain(location(item), || task(item)).is_err() {
-                failed.store(true, Relaxed);
+            for item in batches[index] {
+                if crate::panic::contain(location(item), || task(item)).is_err() {
+                    failed.store(true, Relaxed);
+                }
             }
         };
-        unsafe { ffi::gpuOptParallelFor(self.raw(), items.len(), call, (&raw mut guarded).cast()) };
+        let state = (&raw mut guarded).cast();
+        unsafe { ffi::gpuOptParallelFor(self.raw(), batches.len(), call, state) };
         if failed.into_inner() { Err(Failed) } else { Ok(()) }
     }
 }

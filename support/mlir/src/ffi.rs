@@ -39,7 +39,7 @@ unsafe extern "C" {
         block: MlirBlock,
         anchor: MlirOperation,
     ) -> MlirValue;
-    pub fn gpuOptSetAttribute(op: MlirOperation, name: MlirIdentifier, value: MlirAttribute);
+    pub fn gpuOptSetAttribute(op: MlirOperation, name: MlirStringRef, value: MlirAttribute);
     pub fn gpuOptProperties(op: MlirOperation) -> MlirAttribute;
     pub fn gpuOptSetProperties(op: MlirOperation, dictionary: MlirAttribute) -> bool;
     pub fn gpuOptCopyProperties(op: MlirOperation, properties: &[u64; 4]);

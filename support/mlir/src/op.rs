@@ -1,7 +1,7 @@
 //! Operations.
 
 use crate::handle::{string_ref, text};
-use crate::{Attribute, Block, Context, Failed, Identifier, Location, Region, Type, Value, ffi};
+use crate::{Attribute, Block, Context, Failed, Location, Region, Type, Value, ffi};
 use mlir_sys::*;
 use std::hash::{Hash, Hasher};
 use std::{ffi::c_void, fmt::Display, iter::successors, mem::MaybeUninit, ptr::NonNull};
@@ -224,11 +224,7 @@ impl Op {
     }
 
     pub fn set_attribute(self, name: &str, value: Attribute) {
-        self.set_interned_attribute(self.context().identifier(name), value)
-    }
-
-    pub fn set_interned_attribute(self, name: Identifier, value: Attribute) {
-        unsafe { ffi::gpuOptSetAttribute(self.raw(), name.raw(), value.raw()) }
+        unsafe { ffi::gpuOptSetAttribute(self.raw(), string_ref(name), value.raw()) }
     }
 
     pub fn remove_attribute(self, name: &str) {

@@ -77,7 +77,7 @@ impl Emitter<'_> {
 
     fn implicit_offset(&self) -> Option<(Os, u32)> {
         let kernel = self.builder.ir.function().op;
-        let os = Target::around(kernel, None).ok()??.os?;
+        let os = Target::around(self.builder.ir, None).ok()??.os?;
         Some((os, implicit_args_offset(kernel, os)?))
     }
 

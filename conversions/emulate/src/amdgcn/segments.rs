@@ -6,10 +6,11 @@
 use super::{Emitter, Symbol};
 use gpu_opt_amdgcn::{APERTURE, CHIPS, Cast, IMPLICIT_ARGS, LdsVariable, Pointers, Segment};
 use gpu_opt_amdgcn::{address_operands, intrinsics, lay_out_lds, passthrough, space, space_of};
-use gpu_opt_ir::{Session, attribute_values, functions_in};
-use gpu_opt_mlir::{Op, Type, Value};
+use gpu_opt_ir::{Ir, PassRun, attribute_values};
+use gpu_opt_mlir::{Op, Outcome, Type, Value};
 use gpu_opt_semantics::{I32, I64, Scalar, Typed};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::{Mutex, PoisonError};
 
 /// No CPU pointer has these upper words.
 pub fn aperture(segment: Segment) -> u32 {
@@ -28,34 +29,32 @@ struct Lds {
 
 impl Segments {
     /// Elsewhere, the CPU's own pointers serve for every address space.
-    pub fn of(root: Op) -> Self {
-        let (session, mut modules) = (Session::new("segments"), FxHashMap::default());
-        for function in functions_in(root) {
-            let ir = session.open(function);
-            let sees_addresses = |&op: &Op| {
-                let is_segment_cast = |cast: Cast| {
-                    Segment::ALL
-                        .iter()
-                        .any(|segment| [cast.from, cast.to].contains(&segment.space()))
-                };
-                op.is(APERTURE.name)
-                    || op.is(IMPLICIT_ARGS.name)
-                    || Cast::decode(&ir, op).is_some_and(is_segment_cast)
-                    || matches!(
-                        intrinsics::input_pointer(&ir, op),
-                        Some("implicitarg.ptr" | "queue.ptr")
-                    )
-            };
-            if let Some(module) = function.op.parent().filter(|_| function.op != root)
-                && !modules.contains_key(&module)
-                && (passthrough::get(function.op, passthrough::LDS_SIZE).is_some()
-                    || ir.ops().iter().any(sees_addresses))
+    pub fn of(run: &PassRun) -> Outcome<Self> {
+        let (root, modules) = (run.root, Mutex::new(FxHashSet::default()));
+        run.each_function(|ir| {
+            let function = ir.function().op;
+            if function != root
+                && (passthrough::get(function, passthrough::LDS_SIZE).is_some()
+                    || ir.ops().into_iter().any(|op| sees_addresses(ir, op)))
             {
-                modules.insert(module, Lds::of(module));
+                modules.lock().unwrap_or_else(PoisonError::into_inner).extend(function.parent());
             }
-        }
-        Self(modules)
+            Ok(())
+        })?;
+        let modules = modules.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok(Self(modules.into_iter().map(|module| (module, Lds::of(module))).collect()))
     }
+}
+
+fn sees_addresses(ir: &Ir, op: Op) -> bool {
+    let is_segment_cast = |cast: Cast| {
+        Segment::ALL.iter().any(|segment| [cast.from, cast.to].contains(&segment.space()))
+    };
+    !ir.spells_opcode(op)
+        && (op.is(APERTURE.name)
+            || op.is(IMPLICIT_ARGS.name)
+            || Cast::decode(ir, op).is_some_and(is_segment_cast)
+            || matches!(intrinsics::input_pointer(ir, op), Some("implicitarg.ptr" | "queue.ptr")))
 }
 
 impl Lds {

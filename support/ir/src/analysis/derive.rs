@@ -2,7 +2,7 @@
 
 use super::{Inputs, dispatch};
 use crate::affine::{self, MOD, Node};
-use crate::{Def, attribute_values, spelling::words, tables::NameKind};
+use crate::{Def, Ir, attribute_values, spelling::words, tables::NameKind};
 use gpu_opt_mlir::{AffineKind, Attribute, Op, Trait, Value};
 use gpu_opt_semantics::facts::{Facts, FactsDomain};
 use gpu_opt_semantics::{Flags, IntPredicate, OpDef, Opcode, Scalar, mask, sign_extend};
@@ -30,7 +30,7 @@ pub(super) fn facts_of(inputs: &mut Inputs, value: Value) -> Facts {
             })
         }
         (Def::Target(definition, op), _) => of_target_op(inputs, definition, op),
-        (_, Some(op)) => both(of_result(inputs, op, value, width), stated_range(op, width)),
+        (_, Some(op)) => both(of_result(inputs, op, value, width), stated_range(ir, op, width)),
         (_, None) => of_argument(inputs, value, width),
     };
     both(derived, ir.assumed(value, width)).unwrap_or_else(|| Facts::unknown(width))
@@ -146,6 +146,7 @@ fn of_argument(inputs: &mut Inputs, value: Value, width: u32) -> Option<Facts> {
         }
         "gpu.launch" => dispatch::of_launch_argument(inputs, owner, position, width),
         _ if owner.has(Trait::Function) => range(
+            inputs.ir,
             owner.attribute("arg_attrs")?.as_array()?.nth(position)?.entry("llvm.range")?,
             width,
         ),
@@ -154,15 +155,15 @@ fn of_argument(inputs: &mut Inputs, value: Value, width: u32) -> Option<Facts> {
 }
 
 /// The range that an `llvm` or `rocdl` op states for its result.
-fn stated_range(op: Op, width: u32) -> Option<Facts> {
+fn stated_range(ir: &Ir, op: Op, width: u32) -> Option<Facts> {
     matches!(op.name().dialect(), "llvm" | "rocdl").then_some(())?;
     let on_call = || op.attribute("res_attrs")?.as_array()?.next()?.entry("llvm.range");
-    range(op.attribute("range").or_else(on_call)?, width)
+    range(ir, op.attribute("range").or_else(on_call)?, width)
 }
 
 /// Reads `#llvm.constant_range<i32, from, below>`, which may wrap.
-fn range(attribute: Attribute, width: u32) -> Option<Facts> {
-    let text = attribute.to_string();
+fn range(ir: &Ir, attribute: Attribute, width: u32) -> Option<Facts> {
+    let text = ir.text_of(attribute);
     let mut words = words(text.strip_prefix("#llvm.constant_range")?);
     (words.next()? == format!("i{width}")).then_some(())?;
     let (from, below): (i128, i128) = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);

@@ -43,7 +43,7 @@ impl Query {
                 "subgroup_size" => return Some((Self::WaveSize, 0)),
                 _ => return None,
             };
-            return Some((query, axis_of(op)?));
+            return Some((query, axis_of(ir, op)?));
         }
         let name = name.strip_prefix("rocdl.").or(name.strip_prefix("llvm.amdgcn."))?;
         match name.rsplit_once('.') {
