@@ -12,7 +12,7 @@ mod operand;
 mod queue;
 mod site;
 
-pub use affine::lower_affine_ops;
+pub use affine::needs_lowering;
 use gpu_opt_ir::{Inst, Ir, Legalization};
 use gpu_opt_mlir::Op;
 use std::cell::RefCell;

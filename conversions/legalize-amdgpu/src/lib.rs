@@ -10,7 +10,7 @@ mod references;
 mod whole_module;
 
 use gpu_opt_amdgcn::{CHIPSET, Chips, DIALECT, Target, functions_with_targets};
-use gpu_opt_ir::{Conversion, Function, Legalization, OptionDef, OptionKind, PassDef, PassRun};
+use gpu_opt_ir::{Conversion, Function, Ir, Legalization, OptionDef, OptionKind, PassDef, PassRun};
 use gpu_opt_mlir::{Context, Op, Outcome, pattern::PatternSet};
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -111,23 +111,55 @@ fn functions(run: &PassRun) -> Outcome<Vec<(Function, Target)>> {
     functions_with_targets(run)?.into_iter().filter_map(with_target).collect()
 }
 
+/// A function to convert, and what its thread finds out.
+struct Task {
+    function: Function,
+    target: Target,
+    needs_affine_lowering: AtomicBool,
+    depends_on_callers: AtomicBool,
+}
+
 fn run(run: &PassRun) -> Outcome {
     let (context, session, functions) = (run.root.context(), run.session, functions(run)?);
-    arithmetic::lower_affine_ops(run)?;
     let conversion = Conversion::new(context, table());
-    let tasks: Vec<_> = functions.iter().map(|&task| (task, AtomicBool::new(false))).collect();
-    let converted = context.in_parallel(
+    let convert = |task: &Task, ir: &Ir| {
+        let state = State::new(task.target);
+        let outcome = conversion.apply(&state, ir);
+        state.arithmetic.finish(ir);
+        state.ids.finish(ir);
+        task.depends_on_callers.store(state.depends_on_callers.get(), Relaxed);
+        outcome
+    };
+    let new_task = |&(function, target)| {
+        let (needs_affine_lowering, depends_on_callers) = Default::default();
+        Task { function, target, needs_affine_lowering, depends_on_callers }
+    };
+    let tasks: Vec<_> = functions.iter().map(new_task).collect();
+    let plain = context.in_parallel(
         &tasks,
-        |((function, _), _)| function.op.location(),
-        |&((function, target), ref depends_on_callers)| {
-            let (ir, state) = (session.open(function), State::new(target));
-            let outcome = conversion.apply(&state, &ir);
-            state.arithmetic.finish(&ir);
-            state.ids.finish(&ir);
-            depends_on_callers.store(state.depends_on_callers.get(), Relaxed);
-            outcome
+        |task| task.function.op.location(),
+        |task| {
+            let ir = session.open(task.function);
+            if arithmetic::needs_lowering(&ir) {
+                task.needs_affine_lowering.store(true, Relaxed);
+                return Ok(());
+            }
+            convert(task, &ir)
         },
     );
-    let waiting = tasks.iter().filter(|(_, depends)| depends.load(Relaxed)).map(|(task, _)| *task);
-    converted.and(whole_module::finish(run, &functions, waiting))
+
+    // Only the thread of the pass may start a pipeline.
+    let affine: Vec<_> = tasks.iter().filter(|t| t.needs_affine_lowering.load(Relaxed)).collect();
+    affine
+        .iter()
+        .try_for_each(|task| run.manager.run_pipeline(task.function.op, "lower-affine"))?;
+    let lowered = context.in_parallel(
+        &affine,
+        |task| task.function.op.location(),
+        |task| convert(task, &session.open(task.function)),
+    );
+
+    let waiting = tasks.iter().filter(|task| task.depends_on_callers.load(Relaxed));
+    let waiting = waiting.map(|task| (task.function, task.target));
+    plain.and(lowered).and(whole_module::finish(run, &functions, waiting))
 }

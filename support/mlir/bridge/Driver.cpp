@@ -15,6 +15,8 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Signals.h"
 
+#include <malloc.h>
+
 using namespace mlir;
 
 namespace {
@@ -37,6 +39,8 @@ void gpuOptRegisterUpstream(MlirDialectRegistry registry) {
 bool gpuOptWithCommand(int argc, char **argv, MlirStringRef title, MlirStringRef version,
                        MlirDialectRegistry registry, bool (*body)(void *, const Command *),
                        void *state) {
+  // Otherwise glibc grows the heap of a thread by one page per system call, which stalls the others.
+  mallopt(M_TOP_PAD, 64 << 20);
   llvm::cl::AddExtraVersionPrinter([=](raw_ostream &out) { out << unwrap(version) << '\n'; });
   auto [input, output] = registerAndParseCLIOptions(argc, argv, unwrap(title), *unwrap(registry));
   llvm::InitLLVM handlers(argc, argv);

@@ -2,13 +2,11 @@
 
 use super::DIVISIONS;
 use super::queue::{Identity, Queue};
-use gpu_opt_amdgcn::functions_with_targets;
 use gpu_opt_ir::affine::{self, MOD, Node, map_divides};
-use gpu_opt_ir::{Builder, Ir, Mixed, PassRun};
-use gpu_opt_mlir::{AffineExpr, AffineMap, Op, Outcome, Trait, TypeKind, Value, Walk};
+use gpu_opt_ir::{Builder, Ir, Mixed};
+use gpu_opt_mlir::{AffineExpr, AffineMap, Op, Trait, TypeKind, Value, Walk};
 use gpu_opt_semantics::{Domain, Flags, Opcode, Scalar, Term, facts::Facts};
 use rustc_hash::FxHashSet;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const DELINEARIZE: &str = "affine.delinearize_index";
 
@@ -45,31 +43,12 @@ fn is_top_level(op: Op) -> bool {
     op.parent().is_some_and(|parent| parent.has(Trait::Function))
 }
 
-/// Lowers the `affine` ops of each function in which a restricted one holds or needs a division.
-/// They cannot go one by one, since a loop's counter is a dimension only while the loop is affine.
-pub fn lower_affine_ops(run: &PassRun) -> Outcome {
-    let context = run.root.context();
-    if context.op_name(DELINEARIZE).is_none() {
-        return Ok(());
+/// Whether a restricted op holds or needs a division, so that all `affine` ops of the function must be
+/// lowered first. They cannot go one by one: a loop's counter is a dimension only while the loop is affine.
+pub fn needs_lowering(ir: &Ir) -> bool {
+    if ir.context().op_name(DELINEARIZE).is_none() {
+        return false;
     }
-    let functions: Vec<_> = (functions_with_targets(run)?.into_iter())
-        .filter_map(|(function, target)| target.map(|_| (function, AtomicBool::new(false))))
-        .collect();
-    context.in_parallel(
-        &functions,
-        |(function, _)| function.op.location(),
-        |(function, found)| {
-            found.store(needs_lowering(&run.session.open(*function)), Relaxed);
-            Ok(())
-        },
-    )?;
-    let found = functions.iter().filter(|(_, found)| found.load(Relaxed));
-    found
-        .map(|(function, _)| function.op)
-        .try_for_each(|op| run.manager.run_pipeline(op, "lower-affine"))
-}
-
-fn needs_lowering(ir: &Ir) -> bool {
     let mut pending = Vec::new();
     ir.function().op.walk(|op| {
         pending.extend(Some(op).filter(|&op| is_restricted(op) && ir.is_device_code(op)));
