@@ -33,7 +33,7 @@ PASSES = [name for group in GROUPS for name in group]
 HEADINGS = {
     "chain": "one chain",
     "loop": "one chain in a loop",
-    "uses": "one value used throughout",
+    "uses": "one value, a million uses",
     "blocks": "10,000 blocks",
     "kernels": "4,000 kernels and launches",
 }

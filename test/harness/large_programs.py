@@ -38,9 +38,25 @@ def chain(steps: int) -> Lines:
 
 
 def uses(steps: int) -> Lines:
-    """The id, the divisor and the constants have a use in every step too."""
-    yield "%x0 = llvm.load %out : !llvm.ptr<1> -> i32\n"
-    yield from (step(n + 1, "%x0") for n in range(steps))
+    """One value has as many uses as there are ops."""
+    yield "%x = llvm.load %out : !llvm.ptr<1> -> i32\n"
+    for n in range(steps):
+        yield f"""\
+%p{n} = llvm.getelementptr %lds[%x] : (!llvm.ptr<3>, i32) -> !llvm.ptr<3>, i32
+%f{n} = llvm.getelementptr %p{n}[{-20 * (n % 3000 + 1)}] : (!llvm.ptr<3>) -> !llvm.ptr<3>, i8
+%v{n} = llvm.load %f{n} : !llvm.ptr<3> -> i32
+%a{n} = arith.shrui %v{n}, %x : i32
+%b{n} = arith.shli %a{n}, %x : i32
+%e{n} = arith.ori %x, %x : i32
+%m{n} = arith.muli %x, %x : i32
+%n{n} = arith.maxsi %m{n}, %x : i32
+%q{n} = arith.divui %b{n}, %x : i32
+%r{n} = arith.remui %e{n}, %v{n} : i32
+%c{n} = arith.cmpi sgt, %q{n}, %x : i32
+%s{n} = arith.select %c{n}, %r{n}, %n{n} : i32
+%o{n} = llvm.getelementptr %out[%s{n}] : (!llvm.ptr<1>, i32) -> !llvm.ptr<1>, i8
+llvm.store %x, %o{n} : i32, !llvm.ptr<1>
+"""
 
 
 def straight(steps: int) -> Lines:
