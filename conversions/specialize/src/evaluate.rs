@@ -142,13 +142,11 @@ impl<'a> Evaluator<'a> {
 
     /// Checks a natural input against a large limit by its upper bits, which rounds the limit down.
     fn check_by_shift(&mut self, table: &Invariants, value: Invariant, limit: i128) -> Option<()> {
-        let [(factors, 1)] = table.monomials(value) else { return None };
-        let &[id] = &factors[..] else { return None };
-        let Factor::Input { input, bounds, .. } = table.factor(id) else { return None };
-        (self.is_for_amdgpu && bounds.min >= 0 && (1 << 16..Interval::U31.max).contains(&limit))
-            .then_some(())?;
+        let (input, is_large) =
+            (table.as_input(value)?, (1 << 16..Interval::U31.max).contains(&limit));
+        (self.is_for_amdgpu && table.bounds(value).min >= 0 && is_large).then_some(())?;
         let word = self.word(input).unwrap_or_else(|| {
-            let exact = self.exact_factor(table, id);
+            let exact = self.exact(table, value);
             self.resized(exact.term, Scalar::I32)
         });
         self.check_below(word, (limit + 1).ilog2());
@@ -175,6 +173,23 @@ impl<'a> Evaluator<'a> {
         } else {
             self.small = self.combine(Opcode::Or, self.small, x);
         }
+    }
+
+    /// About how many scalar instructions the operations built so far take.
+    pub fn cost(&self) -> usize {
+        let cost = |&(opcode, [a, _]): &(Opcode, [Term; 2])| match opcode {
+            Opcode::SExt | Opcode::ZExt => 0,
+            Opcode::Or => 1,
+            _ if a.ty == Scalar::I32 => 1,
+            Opcode::SMin | Opcode::SMax => 4,
+            Opcode::SDiv => 8,
+            _ => 2,
+        };
+        let built = self.built.borrow();
+        let is_new = |&(&(_, operands), result): &(&(Opcode, [Term; 2]), &Term)| {
+            result.bits().is_none() && !operands.contains(result)
+        };
+        built.iter().filter(is_new).map(|(key, _)| cost(key)).sum()
     }
 
     /// `x` modulo the width of `ty`.

@@ -2,11 +2,10 @@
 
 use crate::evaluate::Parameter;
 use crate::remarks::Remarks;
-use crate::rewrite::{Mode, Rewriter};
+use crate::rewrite::{Hints, Mode, Rewriter, Setting};
 use crate::signature;
 use crate::symbolic::{Check, Invariants};
 use crate::version::add_fallback;
-use gpu_opt_amdgcn::Target;
 use gpu_opt_ir::{Builder, Flavor, Function, Ir, Session};
 use gpu_opt_mlir::{Op, Value};
 
@@ -14,9 +13,10 @@ use gpu_opt_mlir::{Op, Value};
 const MAX_PARAMETERS: usize = 80;
 /// What a fast kernel must save to be worth its size, in issue slots.
 const LEAST_SAVINGS: usize = 6;
+const LEAST_TIGHT_SAVINGS: usize = 2;
 
-/// The issue slots of a guard in a kernel, besides about one for each check.
-const BRANCH_COST: usize = 10;
+/// The issue slots of a guard in a kernel, besides those of its checks.
+const BRANCH_COST: usize = 8;
 
 /// What the host does for a fast kernel.
 pub struct Plan {
@@ -24,6 +24,8 @@ pub struct Plan {
     pub checks: Vec<Check>,
     /// The new arguments that are used, with their positions in the entry block.
     pub parameters: Vec<(Parameter, usize)>,
+    /// For a tight version.
+    pub hints: Hints,
 }
 
 /// A fast version, which is in no module yet.
@@ -45,24 +47,29 @@ pub fn prologue<'a>(ir: &'a Ir<'a>) -> (Builder<'a>, Op) {
     (builder.before(marker), marker)
 }
 
-/// `None` if no version pays, or if its arguments do not fit a launch.
+/// Rewrites a copy of `source`, which is `original` or that with its helpers copied in. `None` if no
+/// version pays, or if its arguments do not fit a launch.
 pub fn specialize(
     session: &Session,
-    original: Op,
-    mode: Mode,
-    target: Option<Target>,
+    [original, source]: [Op; 2],
+    setting: Setting,
 ) -> (Option<Fast>, Remarks) {
-    let function = original.deep_copy();
+    let (mode, target, is_tight) = (setting.mode, setting.target, setting.hints.is_some());
+    let function = source.deep_copy();
     let ir = session.open(Function { op: function, on_device: true });
     let entry = function.body().expect("the function has a body");
     let arguments: Vec<_> = entry.arguments().collect();
     let (builder, marker) = prologue(&ir);
-    let mut rewriter = Rewriter::run(&ir, builder, mode, target);
+    let mut rewriter = Rewriter::run(&ir, builder, setting);
     let checks: Vec<_> = rewriter.algebra.guard.checks().collect();
-    let mut pays = rewriter.savings >= LEAST_SAVINGS;
+    let mut pays = match is_tight {
+        true => rewriter.speculation.savings >= LEAST_TIGHT_SAVINGS,
+        false => rewriter.savings >= LEAST_SAVINGS,
+    };
     if mode == Mode::Kernel && !checks.is_empty() {
-        pays = rewriter.savings >= LEAST_SAVINGS + BRANCH_COST + checks.len();
+        let earlier = rewriter.prologue.cost();
         let fails = rewriter.prologue.fails(&rewriter.algebra.invariants, checks.iter().copied());
+        pays = rewriter.savings >= LEAST_SAVINGS + BRANCH_COST + rewriter.prologue.cost() - earlier;
         if pays {
             ir.finish_branches();
             add_fallback(builder, builder.value(fails), original, &arguments, target.is_some());
@@ -82,12 +89,17 @@ pub fn specialize(
         // One more for the flag of a kernel that holds both versions.
         let types = all.map(Value::ty).chain([builder.ty(gpu_opt_semantics::Scalar::I32)]);
         pays &= parameters.len() <= MAX_PARAMETERS && signature::fits_a_launch(types);
-        Plan { invariants: std::mem::take(&mut rewriter.algebra.invariants), checks, parameters }
+        Plan {
+            invariants: std::mem::take(&mut rewriter.algebra.invariants),
+            checks,
+            parameters,
+            hints: rewriter.speculation.findings(),
+        }
     });
     let mut remarks = std::mem::take(&mut rewriter.remarks);
     drop(rewriter);
     if pays {
-        ir.record(mode.name(), original);
+        ir.record(if is_tight { "tight_version" } else { mode.name() }, original);
     }
     drop(ir);
     if !pays {

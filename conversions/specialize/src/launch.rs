@@ -31,12 +31,29 @@ pub fn arguments(launch: Op) -> Vec<Value> {
     group(launch, ARGUMENTS).map(|position| launch.operand(position)).collect()
 }
 
+/// Makes `launch` try each of `versions` in turn. `names` are the symbols beside the kernel.
+pub fn dispatch(
+    versions: &mut [Versions],
+    session: &Session,
+    ir: &Ir,
+    launch: Op,
+    names: &mut FxHashSet<String>,
+) {
+    let skipped = if tokens::forks_again(launch) { 0 } else { versions.len() - 1 };
+    for version in &mut versions[skipped..] {
+        if !version.dispatch(session, ir, launch, names) {
+            return;
+        }
+    }
+}
+
 /// A kernel, and the versions of it that launches have asked for.
 pub struct Versions {
     original: Op,
     /// The rewritten copy that they are made from.
     template: Op,
     plan: Plan,
+    suffix: &'static str,
     /// With the positions of the original's arguments that it keeps.
     fast: Option<(Op, Vec<usize>)>,
     /// Its last argument says whether the guard failed.
@@ -50,18 +67,18 @@ impl Drop for Versions {
 }
 
 impl Versions {
-    pub fn new(original: Op, template: Op, plan: Plan) -> Self {
-        Self { original, template, plan, fast: None, both: None }
+    pub fn new(original: Op, template: Op, plan: Plan, suffix: &'static str) -> Self {
+        Self { original, template, plan, suffix, fast: None, both: None }
     }
 
-    /// Makes `launch` use the fast version where it may. `names` are the symbols beside the kernel.
-    pub fn dispatch(
+    /// Makes `launch` use this version where it may. Answers whether the original may still run.
+    fn dispatch(
         &mut self,
         session: &Session,
         ir: &Ir,
         launch: Op,
         names: &mut FxHashSet<String>,
-    ) {
+    ) -> bool {
         let flavor = if ir.function().op.is("llvm.func") { Flavor::Llvm } else { Flavor::Arith };
         let builder = Builder { flavor, ..ir.before(launch) };
         let given = arguments(launch);
@@ -72,23 +89,20 @@ impl Versions {
                     .insert((query, axis), launch.operand(group(launch, first + axis).start));
             }
         }
-        let Plan { invariants, checks, parameters } = &self.plan;
+        let Plan { invariants, checks, parameters, .. } = &self.plan;
         let computed = parameters
             .iter()
             .map(|&(parameter, _)| builder.value(host.parameter(invariants, parameter)));
         let computed: Vec<_> = computed.collect();
         let fails = host.fails(invariants, checks.iter().copied());
         if fails.bits() == Some(1) {
-            return;
+            return true;
         }
         let span = if fails.bits().is_some() { Some(vec![launch]) } else { tokens::span(launch) };
         let Some(span) = span else {
             let flag = builder.finish(Int::new(&builder, fails).resize(Scalar::I32, false));
-            return retarget(
-                launch,
-                self.both(session, names),
-                [given, computed, vec![flag]].concat(),
-            );
+            retarget(launch, self.both(session, names), [given, computed, vec![flag]].concat());
+            return false;
         };
         let (fast, kept) = self.fast(names);
         let passed = kept.iter().map(|&position| given[position]).chain(computed).collect();
@@ -97,6 +111,7 @@ impl Versions {
             None => tokens::fork(builder, builder.finish(Int::new(&builder, fails) ^ 1), &span),
         };
         retarget(launch, fast, passed);
+        fails.bits().is_none()
     }
 
     fn fast(&mut self, names: &mut FxHashSet<String>) -> (Op, Vec<usize>) {
@@ -105,7 +120,7 @@ impl Versions {
             let mut kept = self.shared_arguments(function);
             kept.retain(|argument| !argument.is_unused());
             self.fast = Some((function, kept.iter().map(|argument| argument.position()).collect()));
-            self.install(function, kept, None, "fast", names);
+            self.install(function, kept, None, self.suffix, names);
         }
         self.fast.clone().expect("it was just made")
     }

@@ -4,6 +4,7 @@
 //! [`symbolic`]). A guard ([`evaluate`]) checks exactly those, on the host ([`launch`]) or atop the
 //! kernel ([`version`]), and runs the original where they fail.
 
+mod calls;
 mod evaluate;
 mod fallback;
 mod kernel;
@@ -17,13 +18,15 @@ mod symbolic;
 mod tokens;
 mod version;
 
+use calls::Helpers;
 use gpu_opt_amdgcn::{CHIPSET, Target, functions_with_targets};
-use gpu_opt_ir::{Function, OptionDef, OptionKind, PassDef, PassRun, is_kernel};
+use gpu_opt_ir::{Function, OptionDef, OptionKind, PassDef, PassRun, Session, is_kernel};
 use gpu_opt_mlir::{Attribute, Op, Outcome, Value};
 use kernel::Fast;
 use launch::Versions;
 use prospect::Prospect;
 use remarks::Obstacle;
+use rewrite::{Mode, Setting};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Mutex, PoisonError};
 
@@ -61,12 +64,14 @@ struct Job {
     function: Op,
     target: Option<Target>,
     is_launched: bool,
-    fast: Mutex<Option<Fast>>,
+    /// The versions in the order in which a launch tries them.
+    made: Mutex<Vec<(Fast, &'static str)>>,
 }
 
 fn run(run: &PassRun) -> Outcome {
     let (devices, hosts): (Vec<_>, Vec<_>) =
         functions_with_targets(run)?.into_iter().partition(|(f, _)| f.on_device);
+    let helpers = Helpers::new(devices.iter().map(|device| device.0.op));
     let mut jobs: Vec<_> = devices
         .into_iter()
         .filter(|(function, _)| is_candidate(function.op))
@@ -74,7 +79,7 @@ fn run(run: &PassRun) -> Outcome {
             function: function.op,
             target,
             is_launched: false,
-            fast: Mutex::default(),
+            made: Mutex::default(),
         })
         .collect();
     let launches = find_launches(run, &hosts.iter().map(|host| host.0).collect::<Vec<_>>(), &jobs);
@@ -85,8 +90,8 @@ fn run(run: &PassRun) -> Outcome {
         &jobs,
         |job| job.function.location(),
         |job| {
-            *job.fast.lock().unwrap_or_else(PoisonError::into_inner) =
-                job.specialize(session, wants_remarks);
+            *job.made.lock().unwrap_or_else(PoisonError::into_inner) =
+                job.specialize(session, &helpers, wants_remarks);
             Ok(())
         },
     )?;
@@ -101,7 +106,7 @@ fn run(run: &PassRun) -> Outcome {
                     || module.body().into_iter().flat_map(|body| body.ops()).filter_map(Op::symbol);
                 let names =
                     names.entry(*module).or_insert_with(|| symbols().map(str::to_owned).collect());
-                versions.dispatch(session, &ir, launch, names);
+                launch::dispatch(versions, session, &ir, launch, names);
             }
         }
     }
@@ -154,31 +159,55 @@ fn find_launches(
 }
 
 impl Job {
-    fn specialize(&self, session: &gpu_opt_ir::Session, wants_remarks: bool) -> Option<Fast> {
-        let prospect = Prospect::of(&session.open(Function { op: self.function, on_device: true }));
-        let modes = prospect.modes(self.is_launched, is_kernel(self.function));
+    fn specialize(
+        &self,
+        session: &Session,
+        helpers: &Helpers,
+        wants_remarks: bool,
+    ) -> Vec<(Fast, &'static str)> {
+        let is_kernel = is_kernel(self.function);
+        let inlined = is_kernel.then(|| helpers.inlined(self.function)).flatten();
+        let source = inlined.unwrap_or(self.function);
+        let prospect = Prospect::of(&session.open(Function { op: source, on_device: true }));
+        let modes = prospect.modes(self.is_launched, is_kernel);
         if modes.is_empty() && wants_remarks {
             prospect.divisions.iter().for_each(|op| Obstacle::Registers.report(op.location()));
         }
-        modes.iter().find_map(|&mode| {
-            let (fast, remarks) = kernel::specialize(session, self.function, mode, self.target);
+        let make = |mode, hints| {
+            kernel::specialize(
+                session,
+                [self.function, source],
+                Setting { mode, target: self.target, hints },
+            )
+        };
+        let fast = modes.iter().find_map(|&mode| {
+            let (fast, remarks) = make(mode, None);
             if wants_remarks && (fast.is_some() || modes.last() == Some(&mode)) {
                 remarks.report(mode);
             }
             fast
-        })
+        });
+        let hints = fast.as_ref().and_then(|fast| Some(fast.plan.as_ref()?.hints.clone()));
+        let tight =
+            hints.filter(|_| prospect.is_small).and_then(|hints| make(Mode::Host, Some(hints)).0);
+        inlined.into_iter().for_each(Op::destroy);
+        [tight.zip(Some("tight")), fast.zip(Some("fast"))].into_iter().flatten().collect()
     }
 
     /// Installs a version that guards itself, or answers the module and what its launches need.
-    fn finish(self) -> Option<(Op, Versions)> {
-        let Fast { function, plan } =
-            self.fast.into_inner().unwrap_or_else(PoisonError::into_inner)?;
-        if let Some(plan) = plan {
-            return Some((self.function.parent()?, Versions::new(self.function, function, plan)));
+    fn finish(self) -> Option<(Op, Vec<Versions>)> {
+        let mut versions = Vec::new();
+        for (Fast { function, plan }, suffix) in
+            self.made.into_inner().unwrap_or_else(PoisonError::into_inner)
+        {
+            if let Some(plan) = plan {
+                versions.push(Versions::new(self.function, function, plan, suffix));
+                continue;
+            }
+            self.function.region(0).take_body(function.region(0));
+            self.function.set_attribute(SPECIALIZED, Attribute::unit(function.context()));
+            function.destroy();
         }
-        self.function.region(0).take_body(function.region(0));
-        self.function.set_attribute(SPECIALIZED, Attribute::unit(function.context()));
-        function.destroy();
-        None
+        Some((self.function.parent()?, versions)).filter(|(_, versions)| !versions.is_empty())
     }
 }

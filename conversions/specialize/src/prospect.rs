@@ -8,7 +8,11 @@ use gpu_opt_mlir::{Op, TypeKind, Value};
 /// About the vector registers that a division without a magic number takes.
 const SCRATCH_WORDS: u64 = 8;
 
+/// A kernel with more ops does so much else that a third version would not repay its size.
+const MOST_OPS_FOR_TIGHT: usize = 2000;
+
 pub struct Prospect {
+    pub is_small: bool,
     pub divisions: Vec<Op>,
     has_wide_division: bool,
     /// Whether some op takes vectors that fill [`SCRATCH_WORDS`] registers anyway.
@@ -32,6 +36,7 @@ impl Prospect {
             layout.and_then(|ty| ty.strided_layout()).is_some_and(|it| it.strides.contains(&None))
         };
         Self {
+            is_small: ops.len() <= MOST_OPS_FOR_TIGHT,
             has_wide_division: !divisions.iter().all(is_narrow),
             has_large_vectors: !divisions.is_empty() && ops.iter().any(fills_registers),
             has_dynamic_stride: signature::arguments(ir.function().op)

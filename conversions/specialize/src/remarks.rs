@@ -22,7 +22,7 @@ impl Method {
         match self {
             Self::Constant { is_gain } => 8 * usize::from(is_gain && is_wide),
             Self::Narrowed if !is_wide => 4 + 6 * usize::from(is_signed),
-            Self::Narrowed => 15,
+            Self::Narrowed => 20,
             _ => 25,
         }
     }

@@ -16,23 +16,28 @@ mod magic;
 mod memory;
 mod roles;
 mod scoped;
+mod tight;
+mod unbounded;
 mod walk;
 
 pub use access::memref_position;
 pub use affine::is_structure as is_affine_structure;
 pub use roles::divides;
+pub use tight::Hints;
 
 use crate::evaluate::{Evaluator, Parameter};
 use crate::remarks::{Obstacle, Remarks};
 use crate::symbolic::{Algebra, Atom, Form, Input, Interval, Invariant, Number, Range};
+use divide::{Operand, Rounding};
 use gpu_opt_amdgcn::Target;
-use gpu_opt_ir::{Builder, Def, Ir};
+use gpu_opt_ir::{Builder, Def, Ir, gep};
 use gpu_opt_mlir::{Op, Value};
 use gpu_opt_semantics::{Scalar, Term, sign_extend};
 use indexmap::{IndexMap, IndexSet};
 use roles::{Role, Roles, is_index_like};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use scoped::Scoped;
+use tight::Speculation;
 
 /// Who checks the premises.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,6 +59,15 @@ impl Mode {
             Self::Unguarded => "narrowed_unguarded",
         }
     }
+}
+
+/// Which version to make.
+#[derive(Clone)]
+pub struct Setting {
+    pub mode: Mode,
+    pub target: Option<Target>,
+    /// Asks for a tight one.
+    pub hints: Option<Hints>,
 }
 
 /// The IR value behind an [`Atom`].
@@ -87,6 +101,7 @@ pub struct Rewriter<'a> {
     /// With [`Mode::Host`] these are new arguments of the entry block.
     pub parameters: IndexMap<Parameter, Term, FxBuildHasher>,
     pub remarks: Remarks,
+    pub speculation: Speculation,
     /// A rough count of the issue slots saved.
     pub savings: usize,
     /// The operands of the divisions that `savings` includes.
@@ -99,7 +114,7 @@ pub struct Rewriter<'a> {
     inputs: FxHashMap<Value, Input>,
     memory: memory::Views,
     comparisons: FxHashMap<Value, condition::Comparison>,
-    /// The range of each result of an `scf.if` over the arms seen so far, and how many those are.
+    /// The range of each value that regions yield, over those seen so far, and how many they are.
     yielded: FxHashMap<Value, (Range, usize)>,
     /// The dividend and divisor of a quotient.
     quotients: FxHashMap<Form, [Number; 2]>,
@@ -112,11 +127,14 @@ pub struct Rewriter<'a> {
     facts: Scoped<Form, Number>,
     emitted: Scoped<Form, Term>,
     divisions: Scoped<[Form; 2], [Number; 2]>,
+    /// By dividend, divisor, rounding and signedness.
+    unbounded_divisions: Scoped<(Value, Invariant, Rounding, bool), [Operand; 2]>,
 }
 
 impl<'a> Rewriter<'a> {
     /// Rewrites the function of `ir`. `builder` is for its prologue.
-    pub fn run(ir: &'a Ir<'a>, builder: Builder<'a>, mode: Mode, target: Option<Target>) -> Self {
+    pub fn run(ir: &'a Ir<'a>, builder: Builder<'a>, setting: Setting) -> Self {
+        let Setting { mode, target, hints } = setting;
         inputs::expand_global_ids(ir);
         let ops = ir.ops();
         let arguments = crate::signature::arguments(ir.function().op);
@@ -131,6 +149,7 @@ impl<'a> Rewriter<'a> {
             algebra: Algebra { is_frugal: mode != Mode::Host, ..Algebra::default() },
             parameters: IndexMap::default(),
             remarks: Remarks::default(),
+            speculation: Speculation::new(hints),
             savings: 0,
             counted: FxHashSet::default(),
             met_loop: false,
@@ -147,6 +166,7 @@ impl<'a> Rewriter<'a> {
             facts: Scoped::default(),
             emitted: Scoped::default(),
             divisions: Scoped::default(),
+            unbounded_divisions: Scoped::default(),
         };
         rewriter.prologue.is_for_amdgpu = target.is_some();
         if mode != Mode::Unguarded {
@@ -180,6 +200,8 @@ impl<'a> Rewriter<'a> {
                 }
                 "scf.for" => self.narrow_loop(op),
                 "scf.yield" => self.note_yield(op),
+                "scf.condition" => self.note_forwarded(op),
+                gep::NAME => self.narrow_step(op),
                 _ => (self.lift_query(op))
                     .or_else(|| self.lift_affine(op))
                     .or_else(|| self.lift_memory(op))

@@ -4,7 +4,7 @@ use gpu_opt_amdgcn::{fence, rcp, reciprocal::inverse32};
 use gpu_opt_expansions::{DivRem, apply_sign, floored_by_positive, mul_high, sign_of, truncated};
 use gpu_opt_semantics::{Domain, F32, F64, I32, Integer, Opcode, Scalar, Typed};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rounding {
     TowardZero,
     Down,

@@ -35,6 +35,14 @@ pub fn span(launch: Op) -> Option<Vec<Op>> {
     None
 }
 
+/// Whether `launch` has a span, and would have one again in the arm of a [`fork`].
+pub fn forks_again(launch: Op) -> bool {
+    let token_type = launch.results().next().map(Value::ty);
+    let is_returned =
+        |x: Value| Some(x.ty()) == token_type && x.users().any(|user| user.is("func.return"));
+    span(launch).is_some_and(|span| !span.iter().flat_map(|op| op.results()).any(is_returned))
+}
+
 /// Runs a copy of `span` if `condition` holds, and the ops themselves if not. Answers the copy of
 /// the first.
 pub fn fork(builder: Builder, condition: Value, span: &[Op]) -> Op {

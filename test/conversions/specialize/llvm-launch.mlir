@@ -1,5 +1,5 @@
 // RUN: %python -m harness.launch %s --threads 2048 -- --optimize-amdgpu | FileCheck %s
-// CHECK: typical: same {{.*}}@grouped_dequant_fast [
+// CHECK: typical: same {{.*}}@grouped_dequant_tight [
 // CHECK: above-2-32: same {{.*}}@grouped_dequant [
 
 // Dequantizes int8 weights whose scale is shared by a run-time number of columns. The kernel is in

@@ -63,7 +63,7 @@ module attributes {gpu.container_module} {
   }
 
   // CASE views: run_views(buffer([5, 8], strides=[11, 1], offset=3), [5, 7, 2], 7)
-  // RAN: views: same {{.*}}@views_fast [
+  // RAN: views: same {{.*}}@views_tight [
   // CASE far-rows: run_views(buffer([5, 8], strides=[2**30, 1]), [5, 7, 2], 7)
   // RAN: far-rows: same {{.*}}@views [
   // CASE far-start: run_views(buffer([5, 8], offset=2**32), [5, 7, 2], 7)
@@ -78,6 +78,11 @@ module attributes {gpu.container_module} {
 
   // CASE loaded: run_loaded(buffer([35], values=(-2**62, 2**62)), [1009, 2], [35, 3], 1009)
   // RAN: loaded: same {{.*}}@loaded_fast [
+  // CASE loaded-around-0: run_loaded(buffer([35], values=(-2000, 2000)), [1009, 2], [35, 3], 1009)
+  // RAN: loaded-around-0: same {{.*}}@loaded_fast [
+  // CASE loaded-around-2-31: run_loaded(
+  //   buffer([35], values=(2**31 - 9, 2**31 + 9)), [1009, 2], [35, 3], 1009)
+  // RAN: loaded-around-2-31: same {{.*}}@loaded_fast [
   // CASE loaded-by-one: run_loaded(buffer([35], values=(-2**62, 2**62)), [1, 2], [35, 3], 1)
   // RAN: loaded-by-one: same {{.*}}@loaded_fast [
   func.func @run_loaded(%ids: memref<?xi64>, %table: memref<?x?xi32>, %out: memref<?x3xi64>, %n: i64) {

@@ -2,13 +2,14 @@
 //!
 //! An offset of less than 2^32 bytes lets the GPU add it to a scalar base for free.
 
+use super::Rewriter;
 use super::divide::Operand;
 use super::memory::View;
 use super::roles::Role;
-use super::{Mode, Rewriter};
 use crate::symbolic::{Interval, Number};
 use gpu_opt_amdgcn::fence_wide;
-use gpu_opt_mlir::{AffineKind, Attribute, Op, Value};
+use gpu_opt_ir::{Mixed, gep::Step, layout::Abi};
+use gpu_opt_mlir::{AffineKind, Attribute, Op, TypeKind, Value};
 use gpu_opt_semantics::{Int, Opcode, Scalar, Term};
 
 /// Each access that takes its indices right after its memref, and where that is.
@@ -49,25 +50,20 @@ impl Rewriter<'_> {
                 .map(|x| self.operand(x))
                 .collect::<Option<_>>()?,
         };
-        let (indices, strides) = self.rejoined(&view, indices);
+        let likely = self.with_likely_sizes(&view, &indices);
+        let (indices, strides) = self.rejoined(likely.as_ref().unwrap_or(&view), indices);
         let numbers: Vec<_> = indices.iter().map(|index| index.number).collect();
         let whole = self.dot(view.offset, &numbers, &strides);
-        // `memref.load` and `memref.store` are undefined before the base, and lower to say so.
-        let is_in_bounds = matches!(
-            op.name().as_str(),
-            "memref.load" | "memref.store" | "affine.load" | "affine.store"
-        );
         let products: Vec<_> = numbers.into_iter().zip(strides.iter().copied()).collect();
-        let index = match whole
-            .and_then(|whole| self.narrow_offset(view.root, whole, &products, is_in_bounds))
-        {
-            Some(index) => index,
+        let bytes = element_bytes(view.root);
+        let index = match whole.and_then(|whole| self.narrow_offset(bytes, whole, &products)) {
+            Some((term, is_signed)) => self.extended(term, Scalar::Index, is_signed),
             None if rank > 1 => self.wide_offset(view.offset, &indices, &strides)?,
             None => return None,
         };
         let dynamic =
             view.strides.iter().filter(|&&stride| self.algebra.as_constant(stride).is_none());
-        self.savings += dynamic.count() * if self.mode == Mode::Host { 3 } else { 1 };
+        self.savings += 3 * dynamic.count();
         let flat = self.flat(&view);
         let count = if dialect == "affine" { op.operands().len() - position - 1 } else { rank };
         let mut operands: Vec<_> = op.operands().collect();
@@ -123,19 +119,30 @@ impl Rewriter<'_> {
         Some(())
     }
 
+    /// Rewrites an address that is an argument plus a natural number of elements.
+    pub(super) fn narrow_step(&mut self, op: Op) -> Option<()> {
+        let Step { base, index: Mixed::Varying(index), element, .. } = Step::of(self.ir, op)?
+        else {
+            return None;
+        };
+        let is_given = base.defining_op().is_none() && base.block() == self.ir.function().op.body();
+        (is_given && matches!(base.ty().kind(), TypeKind::Pointer(0 | 1 | 4))).then_some(())?;
+        let offset = self.exact(index).filter(Number::is_non_negative)?;
+        let (term, _) = self.narrow_offset(Abi::Amdgcn.layout(element)?.size, offset, &[])?;
+        op.set_operand(1, self.extended(term, self.scalar(index), false));
+        Some(())
+    }
+
+    /// The offset in elements of so many `bytes`, and whether it may be negative.
     fn narrow_offset(
         &mut self,
-        root: Value,
+        bytes: u64,
         offset: Number,
         products: &[(Number, Number)],
-        is_in_bounds: bool,
-    ) -> Option<Value> {
-        let element = root.ty().element();
-        let lanes: i64 = element.shape().map_or(1, |shape| shape.iter().product());
-        let bytes =
-            (u64::from(element.element().bit_width().unwrap_or(64)) * lanes as u64).div_ceil(8);
-        let max = (1 << 32) / i128::from(bytes.next_power_of_two().max(2)) - 1;
-        let is_natural = is_in_bounds || offset.is_non_negative();
+    ) -> Option<(Term, bool)> {
+        let max = (1 << 32) / i128::from(bytes.clamp(2, 1 << 31).next_power_of_two()) - 1;
+        let offset = self.likely_natural(offset).unwrap_or(offset);
+        let is_natural = offset.is_non_negative();
         let wanted = if is_natural { Interval { max, ..Interval::I32 } } else { Interval::I32 };
         // A kernel pays little to tighten the check on one input.
         let is_cheap = offset.bounds().is_within(Interval::U31)
@@ -147,7 +154,7 @@ impl Rewriter<'_> {
             // The mask changes nothing. It tells LLVM that the offset in bytes fits, and then goes.
             term = self.apply(Opcode::And, term, Term::known(Scalar::I32, max as u128));
         }
-        Some(self.extended(term, Scalar::Index, !is_natural))
+        Some((term, !is_natural))
     }
 
     /// The offset as a sum of wide products of narrow factors.
@@ -205,7 +212,7 @@ impl Rewriter<'_> {
             let attributes = [
                 ("operandSegmentSizes", Attribute::i32_array(self.ir.context(), &[1, 0, 1, 0])),
                 ("static_offsets", list(0)),
-                ("static_sizes", list(gpu_opt_ir::Mixed::DYNAMIC)),
+                ("static_sizes", list(Mixed::DYNAMIC)),
                 ("static_strides", list(1)),
             ];
             builder.build(
@@ -216,6 +223,12 @@ impl Rewriter<'_> {
             )
         })
     }
+}
+
+fn element_bytes(memref: Value) -> u64 {
+    let element = memref.ty().element();
+    let lanes = element.shape().map_or(1, |shape| shape.iter().product::<i64>());
+    u64::from(element.element().bit_width().unwrap_or(64)).saturating_mul(lanes as u64).div_ceil(8)
 }
 
 /// Whether `memref` is addressed by plain 64-bit pointers.

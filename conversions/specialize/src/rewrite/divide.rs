@@ -2,15 +2,13 @@
 
 use super::magic::terms;
 use super::roles::Role;
-use super::{Holder, Mode, Rewriter};
-use crate::evaluate::Parameter;
+use super::{Mode, Rewriter};
 use crate::remarks::{Method, Obstacle};
 use crate::sequences::{self, Divider};
-use crate::symbolic::{Interval, Invariant, Number, Range};
-use gpu_opt_amdgcn::reciprocal::Wanted;
+use crate::symbolic::{Interval, Number, Range};
 use gpu_opt_expansions::DivRem;
 use gpu_opt_mlir::{Op, Trait, Value};
-use gpu_opt_semantics::{I32, Int, Opcode, Scalar, Typed};
+use gpu_opt_semantics::{I32, Opcode, Scalar, Typed};
 
 pub use crate::sequences::Rounding;
 
@@ -193,7 +191,7 @@ impl Rewriter<'_> {
             _ if self.algebra.is_below_twice(n.range, d.range) => {
                 let builder = self.builder;
                 let [n, d] = [n, d].map(|x| I32::new(&builder, self.emit(x)));
-                let [quotient, remainder] = terms(Wanted::BOTH.complete(n, d, (n.literal(0), 1)));
+                let [quotient, remainder] = [n.uge(d).as_unsigned(), n.umin(n - d)].map(I32::term);
                 (self.built(quotient, range), Some(self.built(remainder, remainder_range)))
             }
             (None, Some(_)) if constant.is_none() => (self.magic_quotient(n, d, range)?, None),
@@ -213,6 +211,7 @@ impl Rewriter<'_> {
             self.facts.set(spelled.form, remainder);
         }
         self.divisions.set([n.form, d.form], [quotient, remainder]);
+        self.note_digits([quotient, remainder], d);
         self.dividends.insert([quotient.form, remainder.form], [n, d]);
         Some([quotient, remainder])
     }
@@ -284,7 +283,12 @@ impl Rewriter<'_> {
     }
 
     /// The range of a signed remainder by `d > 0`.
-    fn remainder_range(&mut self, rounding: Rounding, n: Number, d: Number) -> Option<Range> {
+    pub(super) fn remainder_range(
+        &mut self,
+        rounding: Rounding,
+        n: Number,
+        d: Number,
+    ) -> Option<Range> {
         let digits = self.digit_range(n, d)?;
         if rounding == Rounding::Down {
             return Some(digits);
@@ -324,36 +328,5 @@ impl Rewriter<'_> {
         let remainder =
             self.apply(Opcode::Sub, dividend, self.apply(Opcode::Mul, quotient, divisor));
         Some([self.built(quotient, quotient_range), self.built(remainder, remainder_range)])
-    }
-
-    /// Divides a value of which nothing is known, at its full width, by the invariant `d`.
-    fn divide_any(
-        &mut self,
-        division: Division,
-        n: Value,
-        d: Number,
-        prepared: Invariant,
-    ) -> Option<[Operand; 2]> {
-        let Division { rounding, is_signed, ty, .. } = division;
-        let (builder, width) = (self.builder, ty.at(64));
-        let zero = self.algebra.constant(0);
-        let range =
-            self.remainder_range(if is_signed { rounding } else { Rounding::Down }, zero, d)?;
-        let divisor = Int::new(&builder, self.emit(d)).resize(width, false);
-        let inverse = Int::new(&builder, self.parameter(Parameter::Reciprocal(prepared, width)));
-        let dividend = builder.typed::<Int<_>>(n).resize(width, is_signed);
-        let unsigned = |n| sequences::by_reciprocal(n, divisor, inverse);
-        let DivRem { mut quotient, remainder } = match is_signed {
-            true => sequences::signed(rounding, dividend, divisor, unsigned),
-            false => unsigned(dividend),
-        };
-        if !is_signed && rounding == Rounding::Up {
-            quotient = DivRem { quotient, remainder }.ceiling();
-        }
-        let value = builder.finish(quotient.resize(ty, true));
-        let unknown = self.algebra.fixed_range(Interval::signed(width.width()))?;
-        let quotient =
-            Operand { number: self.atom(Holder::Exact(value), unknown), value: Some(value) };
-        Some([quotient, self.built(remainder.resize(Scalar::I32, true).term(), range).into()])
     }
 }

@@ -128,7 +128,7 @@ impl Rewriter<'_> {
         if !known.is_empty() {
             let other = self.reuse(suggested, known);
             best = std::cmp::min_by_key(best, other, |(rest, parts)| {
-                self.cost(*rest) + parts.iter().map(|part| self.cost_of_term(part.1)).sum::<usize>()
+                self.cost(*rest) + parts.iter().map(|&part| self.cost_of_part(part)).sum::<usize>()
             });
         }
         let (rest, mut parts) = best;
@@ -159,8 +159,8 @@ impl Rewriter<'_> {
                 }
                 _ => (self.add_multiples(Term::known(Scalar::I32, 0), &members), factor),
             };
-            let factor = self.low_bits(factor);
-            total = self.apply(Opcode::Add, total, self.apply(Opcode::Mul, term, factor));
+            let product = self.product(term, factor);
+            total = self.apply(Opcode::Add, total, product);
         }
         self.apply(Opcode::Add, total, Term::known(Scalar::I32, constant as u128))
     }
@@ -173,7 +173,7 @@ impl Rewriter<'_> {
         })
     }
 
-    fn low_bits(&mut self, x: Invariant) -> Term {
+    pub(super) fn low_bits(&mut self, x: Invariant) -> Term {
         match self.algebra.invariants.as_constant(x) {
             Some(constant) => Term::known(Scalar::I32, constant as u128),
             None => self.parameter(Parameter::Low(x)),
@@ -187,7 +187,7 @@ impl Rewriter<'_> {
         loop {
             let options = latest.iter().filter_map(|&(known, term)| {
                 let (rest, scale) = self.take_multiple(form, known)?;
-                Some((self.cost(rest) + self.cost_of_term(scale), rest, (term, scale)))
+                Some((self.cost(rest) + self.cost_of_part((term, scale)), rest, (term, scale)))
             });
             match options.min_by_key(|option| option.0) {
                 Some((cost, rest, part)) if cost < self.cost(form) => {
@@ -220,14 +220,21 @@ impl Rewriter<'_> {
 
     fn cost(&self, form: Form) -> usize {
         let sum = self.algebra.forms.sum(form);
-        let terms: usize = sum.terms.iter().map(|term| self.cost_of_term(term.1)).sum();
-        terms + usize::from(sum.constant != Invariant::ZERO)
+        let parts = sum.terms.iter().map(|&(atom, coefficient)| {
+            self.cost_of_value(self.atoms[atom.0 as usize].value(), coefficient)
+        });
+        parts.sum::<usize>() + usize::from(sum.constant != Invariant::ZERO)
     }
 
-    fn cost_of_term(&self, coefficient: Invariant) -> usize {
+    fn cost_of_part(&self, (term, coefficient): Part) -> usize {
+        self.cost_of_value(self.builder.value(term), coefficient)
+    }
+
+    fn cost_of_value(&self, x: Value, coefficient: Invariant) -> usize {
         match self.algebra.invariants.as_constant(coefficient).map(i128::unsigned_abs) {
             Some(1) => 2,
             Some(constant) if constant.is_power_of_two() => 3,
+            None if self.short_digit(x, coefficient).is_some() => 3,
             _ => 6,
         }
     }

@@ -39,13 +39,13 @@ impl Rewriter<'_> {
         Some(range)
     }
 
-    /// Whether `x` is a sum with a value in it that a loop carries.
+    /// Whether `x` steps with a loop: the newest value in it is one that a loop carries.
     pub(super) fn steps(&self, x: Number) -> bool {
         let is_carried = |value: Value| {
             value.defining_op().is_none() && value.block() != self.ir.function().op.body()
         };
-        let mut atoms = self.algebra.forms.sum(x.form).terms.iter();
-        atoms.any(|term| is_carried(self.atoms[term.0.0 as usize].value()))
+        let newest = self.algebra.forms.sum(x.form).terms.last();
+        newest.is_some_and(|term| is_carried(self.atoms[term.0.0 as usize].value()))
     }
 
     /// Makes the counter of an `scf.for` an `i32`.
@@ -82,12 +82,59 @@ impl Rewriter<'_> {
     pub(super) fn lift_counters(&mut self, block: Block, flow: &ControlFlow) {
         match block.parent().filter(|_| block.is_entry()) {
             Some(owner) if owner.is("affine.for") => drop(self.lift_affine_counter(owner)),
+            Some(owner) if owner.is("scf.while") => {
+                for argument in block.arguments().filter(|&x| is_index_like(self.ir, x)) {
+                    if owner.body() == Some(block) {
+                        self.lift_while_counter(owner, argument);
+                    } else if let Some((range, _)) = self.yielded.remove(&argument) {
+                        let number = self.atom(Holder::Exact(argument), range);
+                        self.numbers.set(argument, number);
+                    }
+                }
+            }
             Some(_) => {}
             None => {
                 for argument in block.arguments().filter(|&x| is_index_like(self.ir, x)) {
                     self.lift_branch_counter(block, argument, flow);
                 }
             }
+        }
+    }
+
+    /// Collects the ranges that the second region of an `scf.while` gets.
+    pub(super) fn note_forwarded(&mut self, op: Op) -> Option<()> {
+        let body = op.parent()?.region(1).entry()?;
+        self.facts.enter();
+        self.assume(op.operand(0), true);
+        for (argument, value) in body.arguments().zip(op.operands().skip(1)) {
+            let number =
+                (self.roles.of(argument) > Role::Data).then(|| self.exact(value)).flatten();
+            self.yielded.extend(number.map(|x| (argument, (x.range, 1))));
+        }
+        self.facts.leave();
+        Some(())
+    }
+
+    fn lift_while_counter(&mut self, op: Op, counter: Value) -> Option<()> {
+        let (exit, body) = (op.body()?.last()?, op.region(1).entry()?);
+        let original = |x: Value| match x.defining_op().is_none() && x.block() == Some(body) {
+            true => exit.operand(1 + x.position()),
+            false => x,
+        };
+        let next = original(body.last()?.operand(counter.position()));
+        let step = self.step_of(next, |x| original(x) == counter)?;
+        self.lift_counter(
+            counter,
+            [op.operand(counter.position()), next, step],
+            (exit.operand(0), true),
+        )
+    }
+
+    /// What `next` adds to a counter.
+    fn step_of(&self, next: Value, is_counter: impl Fn(Value) -> bool) -> Option<Value> {
+        match self.ir.inst(next).filter(|inst| inst.opcode == Opcode::Add)?.operands() {
+            &[a, step] | &[step, a] if is_counter(a) => Some(step),
+            _ => None,
         }
     }
 
@@ -105,11 +152,8 @@ impl Rewriter<'_> {
         let (entry, back) = if is_inside(first.0) { (second, first) } else { (first, second) };
         (is_inside(back.0) && !is_inside(entry.0)).then_some(())?;
         let (start, next) = (entry.0.operand(entry.1), back.0.operand(back.1));
-        let step = match self.ir.inst(next).filter(|inst| inst.opcode == Opcode::Add)?.operands() {
-            &[a, step] | &[step, a] if a == counter => step,
-            _ => return None,
-        };
-        let (condition, holds) = if is_conditional(back.0) {
+        let step = self.step_of(next, |x| x == counter)?;
+        let test = if is_conditional(back.0) {
             (back.0.operand(0), back.0.successors().next() == Some(header))
         } else {
             let body = header
@@ -117,6 +161,16 @@ impl Rewriter<'_> {
                 .find(|&body| back.0.block().is_some_and(|to| flow.dominates(body, to)));
             flow.entry_condition(body?)?
         };
+        self.lift_counter(counter, [start, next, step], test)
+    }
+
+    /// Lifts a `counter` that goes on to `next` only if `condition` has the value `holds`.
+    fn lift_counter(
+        &mut self,
+        counter: Value,
+        [start, next, step]: [Value; 3],
+        (condition, holds): (Value, bool),
+    ) -> Option<()> {
         let test @ Inst { opcode: Opcode::ICmp(predicate), .. } = self.ir.inst(condition)? else {
             return None;
         };

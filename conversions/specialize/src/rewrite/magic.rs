@@ -27,7 +27,7 @@ impl Rewriter<'_> {
         Some(quotient)
     }
 
-    fn magic(&mut self, d: Invariant) -> [Term; 2] {
+    pub(super) fn magic(&mut self, d: Invariant) -> [Term; 2] {
         [Parameter::Multiplier(d), Parameter::Shift(d)].map(|field| self.parameter(field))
     }
 
@@ -81,7 +81,7 @@ pub fn terms<D: Domain>(results: DivRem<D, 32>) -> [Term; 2] {
 }
 
 /// Doubling `n` leaves the quotient in the product's upper half, which needs no register pair.
-fn quotient_by([multiplier, shift]: [Term; 2], builder: &Builder, n: Term) -> Term {
+pub fn quotient_by([multiplier, shift]: [Term; 2], builder: &Builder, n: Term) -> Term {
     let [n, multiplier, shift] = [n, multiplier, shift].map(|x| I32::new(builder, x));
     mul_high(n << 1, multiplier, false).lshr(shift).term()
 }

@@ -1,12 +1,10 @@
 //! The sizes, strides and offsets of memref arguments and of views into them.
 
 use super::divide::Operand;
-
 use super::{Mode, Rewriter};
 use crate::symbolic::{Input, Interval, Invariant, Number};
 use gpu_opt_ir::Mixed;
 use gpu_opt_mlir::{Attribute, Op, Value};
-
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -67,7 +65,7 @@ impl Rewriter<'_> {
     }
 
     /// The strides of `sizes` laid out with no gaps, and their product. The last stride is `unit` or 1.
-    fn contiguous(
+    pub(super) fn contiguous(
         &mut self,
         sizes: &[Number],
         unit: Option<Number>,
@@ -137,8 +135,7 @@ impl Rewriter<'_> {
             "expand_shape" | "collapse_shape" => self.reshaped(op, &source)?,
             _ => return None,
         };
-        let is_dense = op.result(0).ty().strided_layout().is_some_and(|layout| layout.is_identity);
-        self.memory.views.insert(op.result(0), Rc::new(View { is_dense, ..view }));
+        self.memory.views.insert(op.result(0), Rc::new(view));
         Some(())
     }
 
@@ -157,13 +154,21 @@ impl Rewriter<'_> {
             .map(|list| self.numbers_of(op, list, &mut dynamic));
         let (offsets, sizes, steps) = (offsets?, sizes?, steps?);
         if op.is("memref.reinterpret_cast") {
-            return Some(View { offset: offsets[0], sizes, strides: steps, ..*source });
+            return Some(View {
+                offset: offsets[0],
+                sizes,
+                strides: steps,
+                is_dense: false,
+                ..*source
+            });
         }
         let offset = self.dot(source.offset, &offsets, &source.strides)?;
-        let mut view = View { offset, sizes: Vec::new(), strides: Vec::new(), ..*source };
-        // Which dimensions of size 1 are dropped does not matter, since their index is 0.
+        let mut view =
+            View { offset, sizes: Vec::new(), strides: Vec::new(), is_dense: false, ..*source };
         let mut kept = op.result(0).ty().shape()?.into_iter().peekable();
         let stated = op.attribute("static_sizes")?.as_integers()?;
+        // Only the result's strides tell which dimensions of size 1 are dropped, if some stay.
+        (kept.len() == stated.len() || kept.clone().all(|size| size != 1)).then_some(())?;
         for (at, size) in stated.into_iter().enumerate() {
             if kept.next_if_eq(&size).is_some() {
                 view.sizes.push(sizes[at]);

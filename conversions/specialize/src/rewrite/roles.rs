@@ -2,7 +2,7 @@
 //! random seed would fail every time.
 
 use gpu_opt_ir::{Def, Inst, Ir, affine::map_divides};
-use gpu_opt_mlir::{Op, TypeKind, Value};
+use gpu_opt_mlir::{Block, Op, TypeKind, Value};
 use gpu_opt_semantics::{Flags, Opcode, Scalar, sign_extend};
 use rustc_hash::FxHashMap;
 
@@ -110,6 +110,17 @@ fn sources(ir: &Ir, value: Value) -> Vec<Value> {
     }
     let Some(op) = value.defining_op() else {
         let owner = value.block().and_then(|block| block.parent());
+        if let Some(owner) = owner.filter(|op| op.is("scf.while")) {
+            let exit = |region| owner.region(region).entry().and_then(Block::last);
+            return match value.block() == owner.body() {
+                true => [Some(owner), exit(1)]
+                    .into_iter()
+                    .flatten()
+                    .map(|op| op.operand(value.position()))
+                    .collect(),
+                false => Vec::from_iter(exit(0).map(|op| op.operand(1 + value.position()))),
+            };
+        }
         let counter = owner.filter(|op| op.is("scf.for") && value.position() == 0);
         return counter.map_or(Vec::new(), |op| op.operands().take(3).collect());
     };

@@ -108,6 +108,7 @@ impl Rewriter<'_> {
         self.facts.enter();
         self.emitted.enter();
         self.divisions.enter();
+        self.unbounded_divisions.enter();
     }
 
     fn leave_scope(&mut self) {
@@ -115,5 +116,6 @@ impl Rewriter<'_> {
         self.facts.leave();
         self.emitted.leave();
         self.divisions.leave();
+        self.unbounded_divisions.leave();
     }
 }

@@ -237,6 +237,16 @@ impl Invariants {
         self.intern(kept).unwrap_or(x)
     }
 
+    pub fn as_input(&self, x: Invariant) -> Option<&Input> {
+        let [(factors, 1)] = self.monomials(x) else { return None };
+        let &[id] = &factors[..] else { return None };
+        if let Factor::Input { input, .. } = self.factor(id) { Some(input) } else { None }
+    }
+
+    pub fn degree(&self, x: Invariant) -> usize {
+        self.monomials(x).iter().map(|monomial| monomial.0.len()).max().unwrap_or(0)
+    }
+
     pub fn is_linear_in_one_factor(&self, x: Invariant) -> bool {
         self.monomials(x).iter().map(|monomial| monomial.0.len()).sum::<usize>() <= 1
     }

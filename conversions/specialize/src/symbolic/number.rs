@@ -274,6 +274,19 @@ impl Algebra {
         })
     }
 
+    /// The invariant `x` with a premise that makes it equal the invariant `other`.
+    pub fn insist_on_equal(&mut self, x: Number, other: Number) -> Option<Number> {
+        let mut premise = self.guard.both(x.range.premise, other.range.premise);
+        let [a, b] = [self.as_invariant(x)?, self.as_invariant(other)?];
+        for (lesser, greater) in [(a, b), (b, a)] {
+            let check = self
+                .guard
+                .premise(Check { value: self.invariants.sub(lesser, greater)?, limit: 0 });
+            premise = self.guard.both(premise, check);
+        }
+        Some(Number { range: Range { premise, ..x.range }, ..x })
+    }
+
     /// Makes the guard check what `x` rests on.
     pub fn rely_on(&mut self, x: Number) {
         self.guard.adopt(x.range.premise, &mut self.invariants);
