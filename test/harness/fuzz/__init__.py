@@ -9,6 +9,7 @@ The kinds of program, and what executes them:
     flow        loops of blocks around private memory             mlir-runner
     kernels     kernels full of divisions, with their host code   harness.launch
     addresses   kernels with large offsets and literals           harness.launch
+    compiled    kernels of arithmetic, on uniform values too      nothing: llc must compile them
 
 A seed gives the same programs and pipelines as long as the generators stay the same.
 """

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from harness import fuzz
 from harness.fuzz import pipelines
+from harness.fuzz.compiled import Compiled
 from harness.fuzz.flow import Flow
 from harness.fuzz.functions import Functions
 from harness.fuzz.launched import Addresses, Kernels
@@ -24,8 +25,9 @@ KINDS: dict[str, type[Subject]] = {
     "flow": Flow,
     "kernels": Kernels,
     "addresses": Addresses,
+    "compiled": Compiled,
 }
-ROTATION = ["functions", "kernels", "flow", "addresses", "functions", "kernels", "functions"]
+ROTATION = ["functions", "kernels", "flow", "addresses", "compiled", "functions", "kernels"]
 COUNTED = ["programs", "functions", "pipelines", "compared", "not compared", "faults"]
 PIPELINES_PER_PROGRAM = 3
 TIME_LIMIT = 120

@@ -46,13 +46,14 @@ UPSTREAM = ["--cse", "--convert-scf-to-cf", "--lower-affine", "--loop-invariant-
 class Pipeline:
     flags: tuple[str, ...]
     rcp: str
+    chip: str
 
     @property
     def emulation(self) -> str:
         return f"--emulate-target-ops=rcp={self.rcp}"
 
     def without(self, position: int) -> "Pipeline":
-        return Pipeline(self.flags[:position] + self.flags[position + 1 :], self.rcp)
+        return Pipeline(self.flags[:position] + self.flags[position + 1 :], self.rcp, self.chip)
 
 
 def runs_to_settle(flag: str) -> int:
@@ -74,4 +75,4 @@ def draw(chance: random.Random, family: Family, chip: str) -> Pipeline:
         if chip and (family is Family.AMDGPU or name == "legalize-r600"):
             options.append(f"chipset={chip}")
         flags.append(f"--{name}={' '.join(options)}".removesuffix("="))
-    return Pipeline(tuple(flags), chance.choice(RCP_MODELS))
+    return Pipeline(tuple(flags), chance.choice(RCP_MODELS), chip)
