@@ -19,7 +19,7 @@ pub mod space {
 
 /// The address space of a pointer, or of a vector of them.
 pub fn space_of(ty: Type) -> Option<u32> {
-    if let TypeKind::Pointer(space) = ty.element().kind() { Some(space) } else { None }
+    ty.element().address_space()
 }
 
 /// The address space that upstream lowers a ranked memref to; `None` for a space of another dialect.

@@ -35,8 +35,7 @@ impl<'a> Builder<'a> {
         {
             return body(&scalar, operands);
         }
-        assert!(!result.is_scalable(), "a scalable vector has no fixed lanes");
-        let count = result.shape().into_iter().flatten().product::<i64>() as usize;
+        let count = result.lane_count().expect("a scalable vector has no fixed lanes");
         (0..count).fold(self.poison(result), |vector, lane| {
             let values: SmallVec<[Value; 4]> =
                 operands.iter().map(|&v| self.extract_lane(v, lane)).collect();

@@ -26,8 +26,7 @@ impl Attribute {
 
     /// The vector of type `ty` with the low bits of these numbers, one for each lane.
     pub fn numbers(ty: Type, lanes: &[u128]) -> Attribute {
-        let count = ty.shape().map(|shape| shape.iter().product::<i64>());
-        assert!(count == Some(lanes.len() as i64), "{ty} has other lanes");
+        assert!(ty.lane_count() == Some(lanes.len()), "{ty} has other lanes");
         let lanes: Vec<_> = lanes.iter().map(|&bits| Self::number(ty.element(), bits)).collect();
         Attribute::wrap(unsafe {
             mlirDenseElementsAttrGet(ty.raw(), lanes.len() as isize, lanes.as_ptr().cast())

@@ -138,6 +138,17 @@ impl Type {
         }
     }
 
+    /// How many lanes a vector has, unless it is scalable.
+    pub fn lane_count(self) -> Option<usize> {
+        (self.kind() == TypeKind::Vector && !self.is_scalable()).then_some(())?;
+        self.shape()?.iter().try_fold(1_usize, |count, &size| count.checked_mul(size as usize))
+    }
+
+    /// The address space of an LLVM pointer.
+    pub fn address_space(self) -> Option<u32> {
+        if let TypeKind::Pointer(space) = self.kind() { Some(space) } else { None }
+    }
+
     /// The width of any integer or float type.
     pub fn bit_width(self) -> Option<u32> {
         let raw = self.raw();
