@@ -19,7 +19,7 @@ usage: ./x run ARGS      build gpu-opt and run it
        ./x build         release products in target/dist/, and an archive of them
        ./x lint          format check and linters only
        ./x lit [PATH]    the lit suite only, or a part of it
-       ./x embedding     slow tests: installs, hosts, and the lit suite through the plugin
+       ./x embedding     slow tests too: installs from source, and the lit suite through the plugin
        ./x exec COMMAND  run a command, such as cargo, with the toolchain set up
 TEXT
   exit 1
@@ -61,7 +61,7 @@ package() {
 }
 
 embedding_suite() {
-  use_programs ccache git make valgrind
+  use_programs git make valgrind
   lit --verbose --param "dist=$dist" test/embedding "$@"
 }
 
@@ -97,7 +97,7 @@ case $command in
     step cargo test --workspace --no-fail-fast
     step package
     step lit_suite test
-    step embedding_suite --filter-out '(c-api|cmake|install|rust|subproject)\.test'
+    step embedding_suite --param reuse=1 --filter-out '(install|subproject)\.test'
     report_tally
     ;;
 esac

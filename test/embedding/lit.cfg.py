@@ -1,4 +1,4 @@
-"""Tests that see only the package, as another project does. `./x embedding` runs them."""
+"""Tests that see only the package, as another project does. `./x embedding` runs them all."""
 
 import os
 import sys
@@ -26,10 +26,16 @@ config.environment |= {
     "GPU_OPT": str(dist),
     "ARCHIVE": str(dist.parent / "gpu-opt.tar.gz"),
     "LLVM": os.environ["MLIR_SYS_220_PREFIX"],
-    # Three builds compile the same bridge.
-    "CXX": "ccache c++",
-    "CCACHE_DIR": os.environ.get("CCACHE_DIR", str(work / "ccache")),
+    "CARGO_TARGET_DIR": str(work / "cargo"),
 }
+if lit_config.params.get("reuse"):
+    # With the settings of the workspace, Cargo finds melior and its dependencies already built.
+    config.environment |= {
+        "CARGO_TARGET_DIR": str(dist.parent),
+        "CARGO_PROFILE_DEV_DEBUG": "false",
+        "MLIR_SYS_LINK_SHARED": "1",
+        "LD_LIBRARY_PATH": os.environ["LD_LIBRARY_PATH"],
+    }
 config.substitutions += [
     ("%python", sys.executable),
     ("%root", str(suite.parent.parent)),

@@ -51,7 +51,7 @@ def main(work: Path, name: str, afterwards: str = "") -> None:
     shutil.rmtree(source, ignore_errors=True)
     copy_checkout(source, work)
     script = script_of(ROOT / "docs" / "embedding" / f"{name}.md")
-    environment = {**os.environ, "SOURCE": str(source), "CARGO_TARGET_DIR": str(work / "cargo")}
+    environment = {**os.environ, "SOURCE": str(source)}
     # Inside the checkout, Cargo would find its workspace and its settings.
     with tempfile.TemporaryDirectory() as here:
 
