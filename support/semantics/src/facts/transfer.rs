@@ -51,7 +51,12 @@ pub fn loose_transfer<W: Word>(
         UMax => Bounds { umin: a.umin.umax(b.umin), ..a.join(b) },
         SMin => Bounds { smax: a.smax.smin(b.smax), ..a.join(b) },
         SMax => Bounds { smin: a.smin.smax(b.smin), ..a.join(b) },
-        Abs => Bounds { umax: largest_magnitude(a), zeros: a.zeros.trailing_run(), ..unknown },
+        Abs => {
+            let limit =
+                if flags.contains(Flags::EDGE_IS_POISON) { unknown.smax } else { unknown.umax };
+            let umax = largest_magnitude(a).umin(limit);
+            Bounds { umax, zeros: a.zeros.trailing_run(), ..unknown }
+        }
         Ctlz | Cttz | Ctpop => {
             let has_one = opcode != Ctpop && flags.contains(Flags::EDGE_IS_POISON);
             Bounds { umax: literal(u128::from(width) - u128::from(has_one)), ..unknown }

@@ -105,7 +105,7 @@ fn transfer_claims<'p>(
 
 fn transfers(opcode: Opcode) -> Vec<Statement> {
     let changes_type = matches!(opcode, ZExt | SExt | Trunc | IndexCast | IndexCastU | SCmp | UCmp);
-    let read = if matches!(opcode, UDiv | SDiv | LShr | AShr | Or | Trunc | Abs) {
+    let read = if matches!(opcode, UDiv | SDiv | LShr | AShr | Or | Trunc) {
         Flags::NONE
     } else {
         promises(opcode)
