@@ -6,14 +6,16 @@
 mod circuit;
 mod diagram;
 mod gates;
+mod respell;
 
 use crate::Program;
 use crate::polynomial::Ring;
 use crate::program::{FALSE, Node, TRUE, number};
 use circuit::Circuit;
 use gpu_opt_semantics::{
-    Flags, Int, IntPredicate, Opcode, RcpRounding, Scalar, Term, TermKind, Typed, evaluate,
+    Flags, IntPredicate, Opcode, RcpRounding, Scalar, Term, TermKind, evaluate,
 };
+use respell::respelled;
 
 /// What a case says of the term that some shifts have as their amount.
 #[derive(Clone, Copy)]
@@ -92,25 +94,6 @@ impl Program {
         let any = kept.fold(FALSE, |any, one| self.or(any, one));
         common.into_iter().rev().fold(any, |all, part| self.and(self.holds(part), all))
     }
-
-    /// `roots` with each funnel shift spelled as plain shifts.
-    fn without_funnel_shifts(&self, roots: &[Term]) -> Vec<Term> {
-        self.substitute(roots, |term, node| {
-            let Node::Apply { opcode, operands, .. } = node else { return None };
-            let top = i128::from(term.ty.width() - 1);
-            (matches!(opcode, Opcode::Fshl | Opcode::Fshr) && top > 0).then_some(())?;
-            let [high, low, amount] = operands.map(|operand| Int::new(self, operand));
-            let amount = amount.urem(top + 1);
-            let rest = amount.literal(top) - amount;
-            Some(
-                match opcode {
-                    Opcode::Fshl => (high << amount) | low.lshr(1).lshr(rest),
-                    _ => (high << 1 << rest) | low.lshr(amount),
-                }
-                .term(),
-            )
-        })
-    }
 }
 
 /// Conditions that cannot all hold, if every case is ruled out.
@@ -177,7 +160,7 @@ pub(crate) fn shift_amount(node: &Node) -> Option<Term> {
 
 impl Cases {
     fn new(program: &Program, conditions: &[Term]) -> Self {
-        let conditions = program.without_funnel_shifts(conditions);
+        let conditions = respelled(program, conditions);
         let cone = program.cone(&conditions);
         let slot = |term: Term| match cone.binary_search_by_key(&number(term), |&(t, _)| number(t))
         {
