@@ -60,6 +60,14 @@ pub static TABLE: &[Row] = &[
         },
     },
     Row {
+        name: "private_atomic",
+        roots: &["llvm.atomicrmw", "llvm.cmpxchg"],
+        is_illegal: |_, _, op| is_in(op.operand(0), space::PRIVATE),
+        rewrite: |_, _, _| {
+            Err("private memory has no atomic ops; as it is not shared, load and store it".into())
+        },
+    },
+    Row {
         name: "constant_buffer",
         roots: &["llvm.load", "llvm.store"],
         is_illegal: |_, _, op| is_in_buffer(pointer_of(op)),
@@ -159,12 +167,23 @@ impl Access {
         let layout = Abi::R600.layout(ty).filter(|_| pieces::can_cut(ty));
         let layout =
             layout.ok_or_else(|| format!("{ty} is too large or irregular to move as words"))?;
-        let stated =
-            op.attribute("alignment").and_then(Attribute::as_integer).filter(|&align| align > 0);
-        let align = stated.map_or(layout.align, |align| align as u64);
-        let place = Place::new(pointer_of(op), align, op.attribute("volatile_").is_some());
+        let align = stated_alignment(op).unwrap_or(layout.align);
+        let place = Place::new(pointer_of(op), align, is_volatile(op));
         Ok(Access { place, ty, stored })
     }
+}
+
+fn stated_alignment(op: Op) -> Option<u64> {
+    op.attribute("alignment")?.as_integer().filter(|&align| align > 0).map(|align| align as u64)
+}
+
+/// The type that an `llvm.alloca` or an `llvm.getelementptr` counts in.
+fn element_type(op: Op) -> Option<Type> {
+    op.attribute("elem_type")?.as_type()
+}
+
+fn is_volatile(access: Op) -> bool {
+    access.attribute("volatile_").is_some()
 }
 
 fn is_atomic(access: Op) -> bool {

@@ -5,6 +5,7 @@ use gpu_opt_mlir::Value;
 use gpu_opt_r600::{
     Dispatch, IMPLICIT_ARGUMENTS, IMPLICIT_ARGUMENTS_INTRINSIC, Parameters, SHADER_INPUT,
 };
+use gpu_opt_semantics::Scalar;
 
 pub fn lower<'p>(
     Site { op, definition, attributes, builder }: &Site,
@@ -20,6 +21,9 @@ pub fn lower<'p>(
             true => Ok(call(IMPLICIT_ARGUMENTS_INTRINSIC)),
             false => Err(format!("says {place}, but the function's arguments do not end there")),
         };
+    }
+    if builder.ir.view_type(ty).is_some_and(|ty| matches!(ty.scalar, Scalar::F16 | Scalar::BF16)) {
+        return Err(format!("reads {ty}, on which llc aborts; pass the bits as integers"));
     }
     let (argument, place) = match **definition == SHADER_INPUT {
         true => {

@@ -16,6 +16,22 @@ func.func @dispatch() -> (i32, i32, i32, i32, i32) {
   return %a, %b, %c, %d, %e : i32, i32, i32, i32, i32
 }
 
+// None of these is a dispatch value: there is no fourth axis, each is a word, and the hardware has
+// no register for a lane's id.
+// CHECK-LABEL: func @no_dispatch_value(
+// CHECK-NEXT:    %[[A:.+]] = llvm.call_intrinsic "llvm.r600.read.ngroups.w"
+// CHECK-NEXT:    %[[B:.+]] = llvm.call_intrinsic "llvm.r600.read.tidig.x"() : () -> i64
+// CHECK-NEXT:    %[[C:.+]] = llvm.call_intrinsic "llvm.r600.read.size.x"
+// CHECK-NEXT:    %[[D:.+]] = gpu.lane_id
+// CHECK-NEXT:    return %[[A]], %[[B]], %[[C]], %[[D]]
+func.func @no_dispatch_value() -> (i32, i64, i32, index) {
+  %a = llvm.call_intrinsic "llvm.r600.read.ngroups.w"() : () -> i32
+  %b = llvm.call_intrinsic "llvm.r600.read.tidig.x"() : () -> i64
+  %c = llvm.call_intrinsic "llvm.r600.read.size.x"() : () -> i32
+  %d = gpu.lane_id
+  return %a, %b, %c, %d : i32, i64, i32, index
+}
+
 // The offsets are aligned from 0, and then moved by 36.
 // CHECK-LABEL: func amdgpu_kernelcc @vector_after_pointer(
 // CHECK-NEXT:    r600.parameter {address = 36 : i64} : !llvm.ptr<3>

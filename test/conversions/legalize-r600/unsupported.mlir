@@ -111,3 +111,14 @@ func.func @intrinsics(%v: !vec, %n: i32) {
 llvm.func amdgpu_gscc @shader(%a: vector<4xf32> {llvm.inreg}, %b: vector<4xf32>) {
   llvm.return
 }
+
+// -----
+
+llvm.func @atomics(%private: !llvm.ptr<5>, %local: !llvm.ptr<3>, %x: i32) {
+  // expected-error @+1 {{private memory has no atomic ops}}
+  %a = llvm.atomicrmw add %private, %x monotonic : !llvm.ptr<5>, i32
+  // expected-error @+1 {{private memory has no atomic ops}}
+  %b = llvm.cmpxchg %private, %x, %x monotonic monotonic : !llvm.ptr<5>, i32
+  %c = llvm.atomicrmw add %local, %x monotonic : !llvm.ptr<3>, i32
+  llvm.return
+}

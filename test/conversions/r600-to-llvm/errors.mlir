@@ -13,3 +13,10 @@ llvm.func amdgpu_kernelcc @kernel(%a: i32, %v: vector<4xf32>) {
   %slope = llvm.call_intrinsic "llvm.r600.ddx"(%v) : (vector<4xf32>) -> vector<4xf32>
   llvm.return
 }
+
+llvm.func amdgpu_kernelcc @halves(%a: vector<2xf16>, %b: i16) {
+  // expected-error @+1 {{reads vector<2xf16>, on which llc aborts}}
+  %floats = r600.parameter {address = 36} : () -> vector<2xf16>
+  %bits = r600.parameter {address = 40} : () -> i16
+  llvm.return
+}

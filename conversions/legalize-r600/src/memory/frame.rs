@@ -1,9 +1,9 @@
 //! Giving each private `llvm.alloca` a constant address in one frame.
 
-use super::is_in;
+use super::{element_type, is_in, stated_alignment};
 use crate::State;
 use gpu_opt_ir::{Ir, attribute_values, layout::Abi, layout::Layout};
-use gpu_opt_mlir::{Attribute, Block, Op, Trait, Walk};
+use gpu_opt_mlir::{Block, Op, Trait, Walk};
 use gpu_opt_r600::{FRAME_LIMIT, FRAME_OBJECT, FRAME_START, space};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -48,11 +48,9 @@ fn object(state: &State, ir: &Ir, alloca: Op) -> Result<Layout, String> {
     if alloca.ancestors().take_while(|&op| !owns_frame(op)).any(repeats) {
         return Err("in a loop it takes new registers each time; move it to the entry block".into());
     }
-    let element = alloca.attribute("elem_type").and_then(Attribute::as_type);
-    let layout = element.and_then(|ty| Abi::R600.layout(ty)).ok_or("its type has no fixed size")?;
-    let stated =
-        alloca.attribute("alignment").and_then(Attribute::as_integer).filter(|&align| align > 0);
-    let align = stated.map_or(layout.align, |align| align as u64).max(4);
+    let layout = element_type(alloca).and_then(|ty| Abi::R600.layout(ty));
+    let layout = layout.ok_or("its type has no fixed size")?;
+    let align = stated_alignment(alloca).unwrap_or(layout.align).max(4);
     if !align.is_power_of_two() || align > FRAME_LIMIT as u64 {
         return Err(format!("no register has the alignment {align}"));
     }

@@ -64,9 +64,9 @@ impl<'d, 'a> Private<'d, 'a> {
             }
             Start::Unknown => {
                 let pointer = self.place.plus(self.builder, offset);
-                let address = self.builder.address(pointer);
-                let base = self.builder.bytes_after(pointer, -(address & 3));
-                (Register { base, index: known(0) }, bit_position(address))
+                // Stepping back by the low bits would give a loop more induction variables.
+                let base = self.builder.map_address(pointer, |address| address & -4);
+                (Register { base, index: known(0) }, bit_position(self.builder.address(pointer)))
             }
         }
     }

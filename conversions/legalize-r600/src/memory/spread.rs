@@ -3,7 +3,7 @@
 //! `llc` picks among up to four registers with a few selects. That is half as long as packing the
 //! elements into a word and shifting by a run-time index.
 
-use super::{is_in, pointer_of};
+use super::{element_type, is_in, is_volatile, pointer_of};
 use crate::{NO_MATCH, Row};
 use gpu_opt_ir::Ir;
 use gpu_opt_mlir::{Attribute, Op, Type, TypeKind, Value};
@@ -28,10 +28,6 @@ struct ShortArray {
     /// The `getelementptr`s from it to an element.
     steps: Vec<Op>,
     accesses: Vec<Op>,
-}
-
-fn element_type(op: Op) -> Option<Type> {
-    op.attribute("elem_type")?.as_type()
 }
 
 impl ShortArray {
@@ -79,7 +75,7 @@ impl ShortArray {
                 continue;
             }
             let (builder, pointer) = (ir.before(access), pointer_of(access));
-            let is_volatile = access.attribute("volatile_").is_some();
+            let is_volatile = is_volatile(access);
             if let Some(narrow) = access.results().next().and_then(|result| ir.ty(result)) {
                 let loaded = builder.typed::<I32<_>>(builder.load(pointer, word, is_volatile));
                 ir.replace(access, &[builder.finish(loaded.resize(narrow.scalar, false))]);
