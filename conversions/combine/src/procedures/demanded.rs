@@ -140,7 +140,9 @@ impl<'a> Demand<'a, '_> {
             let payload = mask(width - self.combiner.facts(left).sign_bits().min(width));
             return (demanded & payload == 0).then_some(left);
         }
-        matches!(operation.opcode, And | Or | Xor | Add | Sub).then_some(())?;
+        if !matches!(operation.opcode, And | Or | Xor | Add | Sub) {
+            return self.keeps_bits(operation, demanded, width).then_some(left);
+        }
         let facts = [self.known(left), self.known(right)];
         let is_neutral = |other: usize| {
             let (kept, other) = (&facts[1 - other], &facts[other]);
@@ -151,9 +153,25 @@ impl<'a> Demand<'a, '_> {
                 _ => up_to_highest(demanded) & !other.zeros,
             }
         };
-        is_neutral(1)
-            .then_some(left)
-            .or((operation.opcode != Sub && is_neutral(0)).then_some(right))
+        // A negation keeps the lowest bit.
+        let may_swap = operation.opcode != Sub || demanded == 1;
+        is_neutral(1).then_some(left).or((may_swap && is_neutral(0)).then_some(right))
+    }
+
+    /// Whether an op that is neither bitwise nor a sum has the `demanded` bits of its first operand.
+    fn keeps_bits(&self, operation: &Operation, demanded: u128, width: u32) -> bool {
+        let [left, right, _] = operation.operands;
+        let holds = |test: &dyn Fn(u128) -> bool| {
+            self.combiner.state.graph[right].splat().is_some_and(test)
+        };
+        match operation.opcode {
+            Abs => demanded == 1,
+            Mul => demanded == 1 && left == right,
+            SRem => holds(&|divisor| divisor.is_power_of_two() && demanded < divisor),
+            UMax => holds(&|bound| demanded & up_to_highest(bound) == 0),
+            UMin => holds(&|bound| demanded & up_to_highest(bound ^ mask(width)) == 0),
+            _ => false,
+        }
     }
 
     /// A plainer op that has the `demanded` bits of the result.

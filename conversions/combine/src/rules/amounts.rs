@@ -8,6 +8,10 @@ gpu_opt_rules::rules! {
         for sh in [shl, lshr, ashr], x sh[f] once(n srem C) if is_pow2(C) => x sh[f] (n & (C - 1));
     /// Only one such amount is below the width.
     amount_is_top: for sh in [shl, lshr, ashr], x sh[f] (n | I) if I == W - 1 => x sh[f] I;
+    /// One of the two amounts is too large, so the other will do.
+    amount_has_one_choice:
+        for sh in [shl, lshr, ashr], for (a, b) in [(C, D), (D, C)],
+        x sh[f] select(p, a, b) if uge(D, W) => x sh[f] C;
     /// The constant takes the constant part of the amount.
     amount_plus_constant: {
         for sh in [shl, lshr, ashr], for plus in [+[nuw], |[disjoint]],

@@ -23,6 +23,8 @@ gpu_opt_rules::rules! {
         !(C - x) => x + !C;
         !once(x + C) => !C - x;
         -1 - x => !x;
+        (x ^ MIN) + C => x + (C ^ MIN);
+        once(x + C) ^ MIN => x + (C ^ MIN);
     }
     /// A negation folds into a sum or a difference.
     fold_negation: {
@@ -34,9 +36,19 @@ gpu_opt_rules::rules! {
         for (shr, other) in [(lshr, ashr), (ashr, lshr)], -once(x shr (W - 1)) => x other (W - 1);
         for (ext, other) in [(zext, sext), (sext, zext)], -once(ext(p as i1)) => other(p);
         -t @ (x << (W - 1)) => t;
+        -once(x << I) => x * high(I);
+        -once(C << n) => -C << n;
+        -once(x * C) => x * -C;
         -x * C => x * -C;
+        -x * -y => x * y;
         x *[f] -1 => 0 -[f & nsw] x;
         x sdiv -1 => 0 -[nsw] x;
+    }
+    /// What two terms share cancels, or is computed once.
+    common_term: {
+        (x + y) - (x + z) => y - z;
+        once(x + C) - once(y + D) => (x - y) + (C - D);
+        for op in [+, -], once(x * y) op once(x * z) if varies(x) => x * (y op z);
     }
     /// A constant moves outwards, to meet others or an offset field.
     constant_outwards: {
@@ -49,12 +61,16 @@ gpu_opt_rules::rules! {
         x *[f] C if is_pow2(C) && C != MIN => x <<[f] log2(C);
         x *[f] C if is_pow2(C) => x <<[f & nuw] log2(C);
         x +[f] x if W > 1 => x <<[f] 1;
+        x *[f] once(1 << n) => x <<[f & nuw] n;
     }
+    /// A truth value as a factor picks the other factor or nothing.
+    mul_by_bool: once(zext(p as i1)) * y if varies(y) => select(p, y, 0);
     /// A factor takes a shift, or another copy of the value.
     merge_factors: {
         (x <<[f] I) *[g] C => x *[f & g & nuw] (C << I);
         once(x * C) + x => x * (C + 1);
         once(x * C) - x => x * (C - 1);
+        once(x * C) + once(x << I) => x * (C + (1 << I));
     }
     /// Dividing by a power of two is shifting.
     div_pow2: {

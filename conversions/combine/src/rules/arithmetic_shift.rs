@@ -17,6 +17,9 @@ gpu_opt_rules::rules! {
         once(trunc(x ashr I)) ashr J if I >= M - W => trunc(x ashr smin(I + J, M - 1));
         once(trunc(x lshr I)) ashr J if I == M - W => trunc(x ashr (I + J));
     }
+    /// A signed field needs no casts: it moves to the top, and comes down further.
+    ashr_of_signed_field:
+        once(sext(once(trunc(x)))) ashr I if N == W => (zext(x) << (W - M)) ashr smin(I + W - M, W - 1);
     /// The sign copies on top need not be shifted.
     ashr_before_sext: once(sext(x)) ashr I if pays(NarrowType, M) => sext(x ashr smin(I, M - 1));
     /// The product is the value and a shifted copy.
@@ -27,12 +30,12 @@ gpu_opt_rules::rules! {
     /// Extending the sign of a top field is extracting it with its sign.
     signed_top_field: {
         for shr in [lshr, ashr], ((x shr[f] n) << n) ashr n => x ashr[f] n;
-        for shr in [lshr, ashr],
         for (wide, narrow, T) in [
             (zext(M - n), (W - n), W), ((M - zext(n)), (W - n), W),
             (zext(M - n), zext(W - n), N), ((M - zext(n)), (W - zext(n)), N)
         ],
-        (once(trunc(x shr[f] wide)) << narrow) ashr narrow if T >= 8 => trunc(x ashr[f] wide);
+        for (shr, fit) in [(lshr, T >= 8 && one_use(s, m)), (ashr, T >= 8)],
+        s @ (trunc(x shr[f] wide) << narrow) ashr m @ narrow if fit => trunc(x ashr[f] wide);
     }
     /// There is no sign to copy.
     ashr_of_non_negative: x ashr[f] n if known(sge(x, 0)) => x lshr[f] n;

@@ -37,6 +37,8 @@ gpu_opt_rules::rules! {
         (x *[nsw] y) sdiv y => x;
         fneg(fneg(x)) => x;
         bswap(bswap(x)) => x;
+        cttz(1 << n) => n;
+        ctlz(MIN lshr n) => n;
     }
     /// The bits that a mask would clear or set are so already.
     redundant_mask: {
@@ -73,6 +75,8 @@ gpu_opt_rules::rules! {
     /// Any amount but zero, or any value but zero, would break the shift's promise.
     flag_forces_result: {
         C <<[nuw] n if slt(C, 0) => C;
+        C <<[nsw] n if slt(C ^ (C << 1), 0) => C;
+        t @ (x | C) <<[nuw] n if slt(C, 0) => t;
         for shr in [lshr, ashr], x shr[exact] n if known(x & 1 == 1) => x;
         x <<[nuw, nsw] I if I == W - 1 => 0;
     }

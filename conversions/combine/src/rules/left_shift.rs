@@ -31,6 +31,9 @@ gpu_opt_rules::rules! {
     /// No set bit leaves the narrow type.
     shl_before_zext:
         once(zext(x)) << I if I < M && known(is_within(x, low(M - I))) => zext(x <<[nuw] I);
+    /// A signed field needs no casts: it moves to the top, and comes down less far.
+    shl_of_signed_field:
+        once(sext(once(trunc(x)))) << I if N == W && I < W - M => (zext(x) << (W - M)) ashr[exact] (W - M - I);
     /// A shifted truth value is one of two constants.
     shl_of_bool: zext(p as i1) << I => select(p, 1 << I, 0);
     /// The other operand moves up to where the first came from.
@@ -43,6 +46,11 @@ gpu_opt_rules::rules! {
         once(once(once(x shr I) & C) op[f] y) << I => (x & (C << I)) op[f & disjoint] (y << I);
     /// A shift distributes over a difference.
     shl_of_constant_minus: once(C - x) << I => (C << I) - (x << I);
+    /// Two copies of a value and a shift are one product.
+    shl_of_two_copies: {
+        for op in [+, -], once(once(x << I) op x) << J => x * (((1 << I) op 1) << J);
+        once(x - once(x << I)) << J => x * ((1 - (1 << I)) << J);
+    }
     /// The factor takes the shift.
     shl_of_mul: once(x *[f] C) <<[g] I => x *[f & g & nuw] (C << I);
     /// A shift distributes over a sum, which brings the constant nearer to an offset field.

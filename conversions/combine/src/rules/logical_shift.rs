@@ -72,6 +72,7 @@ gpu_opt_rules::rules! {
         for promise in [nuw, nsw], for z in [(w & -w), (1 << w), (MIN lshr w)],
         (z <<[promise] x) lshr cttz(z <<[promise] y) => (1 <<[promise] x) lshr y;
         for promise in [nuw, nsw],
-        (C <<[promise] x) lshr cttz(C <<[promise] y) if is_pow2(C) => (1 <<[promise] x) lshr y;
+        for (z, fit) in [(C, is_pow2(C)), ((w & C), is_pow2(C)), (select(p, C, D), is_pow2(C) && is_pow2(D))],
+        (z <<[promise] x) lshr cttz(z <<[promise] y) if fit => (1 <<[promise] x) lshr y;
     }
 }

@@ -5,12 +5,18 @@
 
 gpu_opt_rules::rules! {
     /// An integer minimum or maximum.
-    select_to_min_max:
+    select_to_min_max: {
         for (cmp, op) in [
             (ult, umin), (ule, umin), (ugt, umax), (uge, umax),
             (slt, smin), (sle, smin), (sgt, smax), (sge, smax)
         ],
         select(once(cmp(x, y)), x, y) => x op y;
+        for (cmp, step, kept, other) in [
+            (ult, 1, umin, umax), (slt, 1, smin, smax), (ugt, -1, umax, umin), (sgt, -1, smax, smin)
+        ],
+        for (a, b, op) in [(x, D, kept), (D, x, other)],
+        select(once(cmp(x, C)), a, b) if C == D + step && cmp(D, C) => x op D;
+    }
     /// If there is a NaN, the select gives the other value.
     select_to_minnum_maxnum: {
         for (cmp, op, fallback) in [

@@ -25,6 +25,19 @@ gpu_opt_rules::rules! {
         select(p, -1, 0) => sext(p);
         select(p, 0, 1) as i1 => !p;
     }
+    /// A test of one bit that picks a bit or nothing is that bit, moved.
+    select_on_bit: {
+        for bit in [select(x & C != 0, D, 0), select(x & C == 0, 0, D)],
+        bit if is_pow2(C) && is_pow2(D) && uge(D, C) => (x & C) <<[nuw] (log2(D) - log2(C));
+        for bit in [select(x & C != 0, D, 0), select(x & C == 0, 0, D)],
+        bit if is_pow2(C) && is_pow2(D) && ult(D, C) => (x & C) lshr[exact] (log2(C) - log2(D));
+        for bit in [select(x & C == 0, C, 0), select(x & C != 0, 0, C)],
+        bit if is_pow2(C) => (x & C) ^ C;
+    }
+    /// What both arms do is done once.
+    hoist_from_select:
+        for op in [+, &, |, ^, shl, lshr, ashr],
+        select(p, once(x op[f] C), once(y op[g] C)) => select(p, x, y) op[f & g] C;
     /// Both arms are computed now. A division that either would make undefined stays.
     op_into_select: {
         for op in [
@@ -40,6 +53,7 @@ gpu_opt_rules::rules! {
         for op in [eq, ne, ult, ule, ugt, uge, slt, sle, sgt, sge],
         op(select(p, C, D), E) => select(p, op(C, E), op(D, E));
         for cast in [zext, sext, trunc], cast(once(select(p, C, D))) => select(p, cast(C), cast(D));
+        for op in [ctlz, cttz, ctpop, abs], op(once(select(p, C, D))) => select(p, op(C), op(D));
     }
     /// An extended truth value is one of two constants.
     bool_plus_constant: {

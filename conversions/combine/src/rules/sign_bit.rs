@@ -29,7 +29,10 @@ gpu_opt_rules::rules! {
     sign_of_trailing_mask:
         for (shr, ext) in [(lshr, zext), (ashr, sext)], once((x + -1) & !x) shr (W - 1) => ext(x == 0);
     /// The sign is there before the extension.
-    sign_of_sext: once(sext(x)) lshr (W - 1) if pays(NarrowType, M) => zext(x lshr (M - 1));
+    sign_of_sext: {
+        once(sext(once(trunc(x)))) lshr (W - 1) if N == W => (zext(x) lshr (M - 1)) & 1;
+        once(sext(x)) lshr (W - 1) if pays(NarrowType, M) => zext(x lshr (M - 1));
+    }
     /// The lowest bit is copied to all.
     spread_low_bit: once(x << (W - 1)) ashr (W - 1) => -(x & 1);
 }

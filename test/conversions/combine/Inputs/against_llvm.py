@@ -7,11 +7,13 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench.combine import counts_left, imported
+from bench.combine import count, counts_left, imported
+from harness import shift_programs
 from harness.isa_cost import TRIPS, kernel_costs
 from harness.tools import KERNELS, ToolError, run
 
 TOLERANCE = 1.02
+SHARE = 0.95
 
 
 def execute_both(before: str, after: str) -> None:
@@ -36,6 +38,20 @@ def probes(path: Path) -> Iterator[str]:
     ours, theirs = counts_left(source)
     if ours > theirs * TOLERANCE:
         yield f"{ours} instructions are left, and InstCombine leaves {theirs}"
+
+
+def shifts(function_count: int) -> Iterator[str]:
+    """Functions that return a shift keep their meaning, and lose about as many ops."""
+    source = shift_programs.module(0, function_count)
+    before = imported(source)
+    after = run("gpu-opt", "--gpu-combine", text=before)
+    # The calls only give values another use.
+    execute_both(*(re.sub(r".*llvm\.call @use.*\n", "", text) for text in (before, after)))
+    if run("gpu-opt", "--gpu-combine", text=after) != after:
+        yield "a second run changes the output"
+    ours, theirs = (count(source) - left for left in counts_left(source))
+    if ours < theirs * SHARE:
+        yield f"{ours} instructions are removed, and InstCombine removes {theirs}"
 
 
 def stress(seeds: int) -> Iterator[str]:
@@ -65,11 +81,13 @@ def costs(chip: str) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--probes", type=Path, help=probes.__doc__)
+    parser.add_argument("--shifts", type=int, metavar="COUNT", help=shifts.__doc__)
     parser.add_argument("--stress", type=int, metavar="SEEDS", help=stress.__doc__)
     parser.add_argument("--costs", metavar="CHIP", help=costs.__doc__)
     options = parser.parse_args()
     checks: list[tuple[Callable[..., Iterator[str]], object]] = [
         (probes, options.probes),
+        (shifts, options.shifts),
         (stress, options.stress),
         (costs, options.costs),
     ]
