@@ -10,7 +10,7 @@ mod vector;
 use gpu_opt_amdgcn::intrinsics;
 use gpu_opt_ir::{Def, Inst, Ir, attribute_values};
 use gpu_opt_mlir::{Op, Type, Value};
-use gpu_opt_semantics::{Constraint, Domain, Flags, Int, OpDef, Opcode, Scalar, Term, Typed};
+use gpu_opt_semantics::{Domain, Flags, Int, OpDef, Opcode, Scalar, Term, Typed};
 use gpu_opt_smt::{Program, Run};
 use rustc_hash::FxHashMap;
 
@@ -118,23 +118,9 @@ impl<'a> Lowering<'a> {
         Ok(vec![meaning(self.run, &operands, &attributes)])
     }
 
-    /// The target op whose intrinsic `op` calls, at that op's types.
-    fn intrinsic(&self, op: Op) -> Option<&'static OpDef> {
-        let name = intrinsics::name_of(self.ir, op)?;
-        let (definition, _) = intrinsics::DIRECT.iter().find(|(_, listed)| *listed == name)?;
-        let wanted = definition.operands.iter().map(|operand| operand.constraint);
-        let wanted = wanted.chain(definition.result).map(|constraint| match constraint {
-            Constraint::Scalar(scalar) => Some((scalar, false)),
-            _ => None,
-        });
-        let found = op.operands().chain(op.results()).map(|value| self.ir.ty(value));
-        let fits = wanted.eq(found.map(|ty| ty.map(|ty| (ty.scalar, ty.is_vector))));
-        (fits && op.results().len() == 1).then_some(definition)
-    }
-
     /// An op without regions that the optimizer's view leaves opaque.
     fn other(&mut self, op: Op) -> Lowered<Vec<Lanes>> {
-        if let Some(definition) = self.intrinsic(op) {
+        if let Some(definition) = intrinsics::op_of(self.ir, op) {
             return Ok(vec![self.target_op(definition, op)?]);
         }
         if let Some(lanes) = self.dispatch_query(op)? {
