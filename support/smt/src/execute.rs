@@ -17,7 +17,7 @@ enum Doubt {
     /// A choice with too many outcomes to try.
     Wide,
     /// The two-way choice in this slot, and maybe more.
-    Bit(usize),
+    Bit(u32),
 }
 
 /// Whether a float op with these flags can make poison.
@@ -118,7 +118,7 @@ impl<'c> Executor<'c> {
             Node::Input(leaf) => (assignment[leaf], Doubt::None),
             Node::Choice { .. } => match self.settled.iter().find(|&&(known, _)| known == slot) {
                 Some(&(_, bit)) => (Term::known(*ty, bit), Doubt::None),
-                None if *ty == Scalar::BOOL => (Term::known(*ty, 0), Doubt::Bit(slot)),
+                None if *ty == Scalar::BOOL => (Term::known(*ty, 0), Doubt::Bit(slot as u32)),
                 None => (Term::known(*ty, 0), Doubt::Wide),
             },
             Node::Approximate { side, value, .. } => {
@@ -139,16 +139,26 @@ impl<'c> Executor<'c> {
                 let (value, doubt) = self.read(of);
                 (run(Opcode::Rcp, Flags::NONE, &[value], rounding(up)), doubt)
             }
-            Node::Apply { opcode, flags, operands, count } => {
-                let [a, b, c] = operands.map(|operand| self.read(operand));
-                let doubt = match (opcode, a.1) {
-                    (Opcode::Select, Doubt::None) if a.0 == TRUE => b.1,
-                    (Opcode::Select, Doubt::None) => c.1,
-                    _ => a.1.max(b.1).max(c.1),
-                };
+            // Most of a claim is these.
+            Node::Apply { opcode: Opcode::Select, flags: Flags::NONE, ref operands, .. }
+                if self.read(operands[0]).1 == Doubt::None =>
+            {
+                match self.read(operands[0]).0.bits() {
+                    Some(bit) => self.read(operands[2 - bit as usize]),
+                    None => (Term::poison(*ty), Doubt::None),
+                }
+            }
+            Node::Apply { opcode, flags, ref operands, count } => {
+                let (mut terms, mut doubt) = (*operands, Doubt::None);
+                for term in &mut terms[..count.into()] {
+                    if let Some(slot) = number(*term) {
+                        let value = &self.values[slot];
+                        (*term, doubt) = (value.0, doubt.max(value.1));
+                    }
+                }
                 let may_poison = || ty.is_integer() || promises(flags);
                 let doubt = if doubt == Doubt::Value && may_poison() { Doubt::Wide } else { doubt };
-                (run(opcode, flags, &[a.0, b.0, c.0][..count.into()], RcpRounding::Nearest), doubt)
+                (run(opcode, flags, &terms[..count.into()], RcpRounding::Nearest), doubt)
             }
         }
     }
@@ -166,7 +176,7 @@ impl<'c> Executor<'c> {
                 *budget -= 2;
                 let mut finding = Finding::Violated;
                 for bit in 0..2 {
-                    self.settled.push((slot, bit));
+                    self.settled.push((slot as usize, bit));
                     let found = self.explore(assignment, budget);
                     self.settled.pop();
                     match found {
