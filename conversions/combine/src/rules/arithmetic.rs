@@ -44,9 +44,8 @@ gpu_opt_rules::rules! {
         x *[f] -1 => 0 -[f & nsw] x;
         x sdiv -1 => 0 -[nsw] x;
     }
-    /// What two terms share cancels, or is computed once.
+    /// The constants of two terms meet, and a factor that they share is applied once.
     common_term: {
-        (x + y) - (x + z) => y - z;
         once(x + C) - once(y + D) => (x - y) + (C - D);
         for op in [+, -], once(x * y) op once(x * z) if varies(x) => x * (y op z);
     }
