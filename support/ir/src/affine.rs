@@ -1,6 +1,7 @@
 //! Computing with affine maps, in whatever a caller takes for a number.
 
-use gpu_opt_mlir::{AffineExpr, AffineKind, AffineMap};
+use crate::Mixed;
+use gpu_opt_mlir::{AffineExpr, AffineKind, AffineMap, Op};
 use gpu_opt_semantics::Opcode;
 use smallvec::{SmallVec, smallvec};
 
@@ -48,6 +49,28 @@ pub fn evaluate<T>(
         values.push(value_of(node)?);
     }
     values.pop()
+}
+
+/// The results of an `affine.delinearize_index`, from the value of each node as in [`evaluate`]. It
+/// peels off one coordinate at a time, from the innermost. An outer bound plays no part.
+pub fn delinearize<T: Copy>(
+    op: Op,
+    mut value_of: impl FnMut(Node<T>) -> Option<T>,
+) -> Option<Vec<T>> {
+    let basis = op.attribute("static_basis")?.as_integers()?;
+    let (mut rest, mut digits) = (value_of(Node::Operand(0))?, Vec::new());
+    let mut dynamic = (1..op.operands().len()).rev();
+    for size in basis.into_iter().rev().take(op.results().len().checked_sub(1)?) {
+        let is_dynamic = size == Mixed::DYNAMIC;
+        let size = value_of(if is_dynamic {
+            Node::Operand(dynamic.next()?)
+        } else {
+            Node::Constant(size)
+        })?;
+        digits.push(value_of(Node::Binary(MOD, rest, size))?);
+        rest = value_of(Node::Binary(Opcode::FloorSDiv, rest, size))?;
+    }
+    Some(digits.into_iter().chain([rest]).rev().collect())
 }
 
 fn node(map: AffineMap, expr: AffineExpr) -> Node<AffineExpr> {
