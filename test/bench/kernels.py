@@ -134,6 +134,8 @@ def main() -> None:
 
     ratios = {k.name: [k.speed_up(OPTIMIZED, chip) for chip in CHIPS] for k in kernels}
     ranked = dict(sorted(ratios.items(), key=lambda row: -row[1][0]))
-    title = "Modelled issue slots: stock MLIR and LLVM ÷ after --optimize-amdgpu"
-    CHART.write_text(_chart.speed_ups(title, CHIPS, ranked))
+    summary = {"Geometric mean of div_*": [mean(kernels, OPTIMIZED, chip) for chip in CHIPS]}
+    title = "How much cheaper kernels are after --optimize-amdgpu"
+    note = "Modelled issue slots per element, against stock MLIR and LLVM at -O3. Higher is better."
+    CHART.write_text(_chart.speed_ups(title, note, CHIPS, summary | ranked))
     paragraph(f"![{title}]({CHART.name})")

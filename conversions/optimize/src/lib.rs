@@ -4,9 +4,9 @@ use gpu_opt_amdgcn::CHIPSET;
 use gpu_opt_amdgcn_to_llvm::CONVERT_AMDGCN_TO_LLVM;
 use gpu_opt_combine::GPU_COMBINE;
 use gpu_opt_hoist_constants::HOIST_CONSTANTS;
-use gpu_opt_ir::{PassDef, PassRun};
-use gpu_opt_mlir::Outcome;
-use gpu_opt_specialize::{KEEP_SIGNATURES, REMARKS, SPECIALIZE_INDEX_MATH};
+use gpu_opt_ir::{PassDef, PassRun, functions_in};
+use gpu_opt_mlir::{Op, Outcome, Walk};
+use gpu_opt_specialize::{KEEP_SIGNATURES, REMARKS, SPECIALIZE_INDEX_MATH, SPECIALIZED};
 
 pub static PASSES: &[&PassDef] = &[&OPTIMIZE_AMDGPU];
 
@@ -22,10 +22,41 @@ pub static OPTIMIZE_AMDGPU: PassDef = PassDef {
     run,
 };
 
+const MAX_ROUNDS: usize = 4;
+
 fn run(run: &PassRun) -> Outcome {
     let given = |name| Some((name, run.option(name)?));
-    let options: Vec<_> = OPTIMIZE_AMDGPU.options.iter().filter_map(|o| given(o.name)).collect();
-    [&SPECIALIZE_INDEX_MATH, &GPU_COMBINE, &CONVERT_AMDGCN_TO_LLVM, &HOIST_CONSTANTS]
-        .into_iter()
-        .try_for_each(|pass| run.step(pass, run.root, &options))
+    let mut options: Vec<_> =
+        OPTIMIZE_AMDGPU.options.iter().filter_map(|o| given(o.name)).collect();
+    run.step(&SPECIALIZE_INDEX_MATH, run.root, &options)?;
+    options.retain(|option| option.0 != REMARKS.name);
+    let step = |pass| run.step(pass, run.root, &options);
+    // The combiner may show that a function is worth specializing after all, and may see more in what
+    // a target op becomes.
+    for round in 0..MAX_ROUNDS {
+        step(&GPU_COMBINE)?;
+        let count = specialized_count(run.root);
+        if round == 0 {
+            step(&SPECIALIZE_INDEX_MATH)?;
+        }
+        if holds_target_op(run.root) {
+            step(&CONVERT_AMDGCN_TO_LLVM)?;
+        } else if specialized_count(run.root) == count {
+            break;
+        }
+    }
+    step(&HOIST_CONSTANTS)
+}
+
+fn specialized_count(root: Op) -> usize {
+    functions_in(root).iter().filter(|it| it.op.attribute(SPECIALIZED).is_some()).count()
+}
+
+fn holds_target_op(root: Op) -> bool {
+    let mut found = false;
+    root.walk(|op| {
+        found = found || op.name().dialect() == gpu_opt_amdgcn::DIALECT.name;
+        if found { Walk::Skip } else { Walk::Enter }
+    });
+    found
 }

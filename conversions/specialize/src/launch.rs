@@ -50,8 +50,10 @@ pub fn dispatch(
 /// A kernel, and the versions of it that launches have asked for.
 pub struct Versions {
     original: Op,
-    /// The rewritten copy that they are made from.
-    template: Op,
+    /// The rewritten copy that they are made from, until it becomes the only one that is needed.
+    template: Option<Op>,
+    /// Whether a launch gives a token, and so may need both versions in one kernel.
+    is_async: bool,
     plan: Plan,
     suffix: &'static str,
     /// With the positions of the original's arguments that it keeps.
@@ -62,13 +64,19 @@ pub struct Versions {
 
 impl Drop for Versions {
     fn drop(&mut self) {
-        self.template.destroy();
+        self.template.into_iter().for_each(Op::destroy);
     }
 }
 
 impl Versions {
-    pub fn new(original: Op, template: Op, plan: Plan, suffix: &'static str) -> Self {
-        Self { original, template, plan, suffix, fast: None, both: None }
+    pub fn new(
+        original: Op,
+        template: Op,
+        plan: Plan,
+        suffix: &'static str,
+        is_async: bool,
+    ) -> Self {
+        Self { original, template: Some(template), is_async, plan, suffix, fast: None, both: None }
     }
 
     /// Makes `launch` use this version where it may. Answers whether the original may still run.
@@ -98,7 +106,8 @@ impl Versions {
         if fails.bits() == Some(1) {
             return true;
         }
-        let span = if fails.bits().is_some() { Some(vec![launch]) } else { tokens::span(launch) };
+        let is_simple = fails.bits().is_some() || launch.results().len() == 0;
+        let span = if is_simple { Some(vec![launch]) } else { tokens::span(launch) };
         let Some(span) = span else {
             let flag = builder.finish(Int::new(&builder, fails).resize(Scalar::I32, false));
             retarget(launch, self.both(session, names), [given, computed, vec![flag]].concat());
@@ -116,7 +125,9 @@ impl Versions {
 
     fn fast(&mut self, names: &mut FxHashSet<String>) -> (Op, Vec<usize>) {
         if self.fast.is_none() {
-            let function = self.template.deep_copy();
+            let function =
+                if self.is_async { self.template.map(Op::deep_copy) } else { self.template.take() };
+            let function = function.expect("the template is still there");
             let mut kept = self.shared_arguments(function);
             kept.retain(|argument| !argument.is_unused());
             self.fast = Some((function, kept.iter().map(|argument| argument.position()).collect()));
@@ -129,7 +140,7 @@ impl Versions {
         if let Some(function) = self.both {
             return function;
         }
-        let function = self.template.deep_copy();
+        let function = self.template.expect("the launch gives a token").deep_copy();
         let ir = session.open(Function { op: function, on_device: true });
         let (builder, marker) = prologue(&ir);
         let count = self.original.body().map_or(0, |entry| entry.arguments().len());

@@ -48,7 +48,7 @@ pub static SPECIALIZE_INDEX_MATH: PassDef = PassDef {
     argument: "specialize-index-math",
     summary: "Index in 32 bits and divide by multiplying, where a guard finds that safe",
     doc: "Where a `gpu.launch_func` is in view, the host checks that the indices fit 32 bits, \
-          computes magic numbers and other invariants, and launches a fast version of the kernel; \
+          computes magic numbers and other invariants, and launches a faster version of the kernel; \
           if the check fails it launches the original. Any other kernel checks a guard of its own.",
     options: &[CHIPSET, KEEP_SIGNATURES, REMARKS],
     dialects: &[&gpu_opt_amdgcn::DIALECT],
@@ -57,13 +57,14 @@ pub static SPECIALIZE_INDEX_MATH: PassDef = PassDef {
 };
 
 /// Marks the functions that a second run must leave alone.
-const SPECIALIZED: &str = "gpu_opt.specialized";
+pub const SPECIALIZED: &str = "gpu_opt.specialized";
 
 /// A device function to work on.
 struct Job {
     function: Op,
     target: Option<Target>,
     is_launched: bool,
+    is_async: bool,
     /// The versions in the order in which a launch tries them.
     made: Mutex<Vec<(Fast, &'static str)>>,
 }
@@ -79,11 +80,15 @@ fn run(run: &PassRun) -> Outcome {
             function: function.op,
             target,
             is_launched: false,
+            is_async: false,
             made: Mutex::default(),
         })
         .collect();
     let launches = find_launches(run, &hosts.iter().map(|host| host.0).collect::<Vec<_>>(), &jobs);
-    launches.iter().flat_map(|host| &host.1).for_each(|&(_, job)| jobs[job].is_launched = true);
+    for &(launch, job) in launches.iter().flat_map(|host| &host.1) {
+        jobs[job].is_launched = true;
+        jobs[job].is_async |= launch.results().len() != 0;
+    }
     let session = run.session;
     let wants_remarks = run.flag(REMARKS.name);
     run.root.context().in_parallel(
@@ -177,7 +182,12 @@ impl Job {
             kernel::specialize(
                 session,
                 [self.function, source],
-                Setting { mode, target: self.target, hints },
+                Setting {
+                    mode,
+                    target: self.target,
+                    has_spare_registers: prospect.has_spare_registers(),
+                    hints,
+                },
             )
         };
         let fast = modes.iter().find_map(|&mode| {
@@ -201,7 +211,7 @@ impl Job {
             self.made.into_inner().unwrap_or_else(PoisonError::into_inner)
         {
             if let Some(plan) = plan {
-                versions.push(Versions::new(self.function, function, plan, suffix));
+                versions.push(Versions::new(self.function, function, plan, suffix, self.is_async));
                 continue;
             }
             self.function.region(0).take_body(function.region(0));

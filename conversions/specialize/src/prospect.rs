@@ -15,6 +15,8 @@ pub struct Prospect {
     pub is_small: bool,
     pub divisions: Vec<Op>,
     has_wide_division: bool,
+    /// Whether a divisor is the same throughout a block, and no constant.
+    has_uniform_divisor: bool,
     /// Whether some op takes vectors that fill [`SCRATCH_WORDS`] registers anyway.
     has_large_vectors: bool,
     /// Whether it takes a memref whose strides the host could work out.
@@ -38,6 +40,9 @@ impl Prospect {
         Self {
             is_small: ops.len() <= MOST_OPS_FOR_TIGHT,
             has_wide_division: !divisions.iter().all(is_narrow),
+            has_uniform_divisor: divisions.iter().any(|op| {
+                op.operands().nth(1).is_some_and(|d| ir.constant(d).is_none() && ir.is_uniform(d))
+            }),
             has_large_vectors: !divisions.is_empty() && ops.iter().any(fills_registers),
             has_dynamic_stride: signature::arguments(ir.function().op)
                 .into_iter()
@@ -46,13 +51,19 @@ impl Prospect {
         }
     }
 
+    /// LLVM's 64-bit division takes more registers than what replaces it. Its 32-bit one does not.
+    pub fn has_spare_registers(&self) -> bool {
+        self.has_wide_division || self.has_large_vectors
+    }
+
     /// The modes to try, best first.
     pub fn modes(&self, is_launched: bool, is_kernel: bool) -> Vec<Mode> {
-        // LLVM's 64-bit division takes more registers than what replaces it. Its 32-bit one does not.
+        let host_helps =
+            self.has_dynamic_stride || self.has_wide_division || self.has_uniform_divisor;
         let modes = [
-            (Mode::Host, is_launched && (self.has_dynamic_stride || !self.divisions.is_empty())),
+            (Mode::Host, is_launched && host_helps),
             (Mode::Kernel, is_kernel && self.has_wide_division),
-            (Mode::Unguarded, self.has_wide_division || self.has_large_vectors),
+            (Mode::Unguarded, self.has_spare_registers()),
         ];
         modes.into_iter().filter_map(|(mode, may_gain)| may_gain.then_some(mode)).collect()
     }

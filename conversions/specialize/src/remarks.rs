@@ -77,8 +77,8 @@ impl Obstacle {
             }
             Self::NoGain => "a second version of the kernel would not repay its guard",
             Self::Registers => {
-                "a quicker 32-bit division would take more registers; with the launch in view it \
-                 could be a multiplication"
+                "a quicker 32-bit division would take more registers; with the launch in view and a \
+                 divisor from it, it could be a multiplication"
             }
             Self::NotOutlined => "it is in a gpu.launch; run --gpu-kernel-outlining first",
         }

@@ -66,6 +66,7 @@ impl Mode {
 pub struct Setting {
     pub mode: Mode,
     pub target: Option<Target>,
+    pub has_spare_registers: bool,
     /// Asks for a tight one.
     pub hints: Option<Hints>,
 }
@@ -90,6 +91,7 @@ pub struct Rewriter<'a> {
     ir: &'a Ir<'a>,
     mode: Mode,
     target: Option<Target>,
+    has_spare_registers: bool,
     roles: Roles,
     /// Whether some op demands that its operands stay affine dimensions and symbols.
     has_affine_structure: bool,
@@ -134,7 +136,7 @@ pub struct Rewriter<'a> {
 impl<'a> Rewriter<'a> {
     /// Rewrites the function of `ir`. `builder` is for its prologue.
     pub fn run(ir: &'a Ir<'a>, builder: Builder<'a>, setting: Setting) -> Self {
-        let Setting { mode, target, hints } = setting;
+        let Setting { mode, target, has_spare_registers, hints } = setting;
         inputs::expand_global_ids(ir);
         let ops = ir.ops();
         let arguments = crate::signature::arguments(ir.function().op);
@@ -142,6 +144,7 @@ impl<'a> Rewriter<'a> {
             ir,
             mode,
             target,
+            has_spare_registers,
             roles: Roles::new(ir, &ops),
             has_affine_structure: ops.iter().any(|&op| affine::is_structure(op)),
             builder,

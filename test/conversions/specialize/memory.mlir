@@ -47,6 +47,21 @@ module attributes {gpu.container_module} {
       gpu.return
     }
 
+    // A view may start before its base, so this offset keeps its sign.
+    // CHECK-LABEL: gpu.func @before_base_fast(
+    // CHECK:         %[[AT:.+]] = arith.index_cast %{{.+}} : i32 to index
+    // CHECK-NEXT:    memref.load %{{.+}}[%[[AT]]]
+    gpu.func @before_base(%in: memref<?xi32>, %out: memref<?xi32>, %width: index) kernel {
+      %i = gpu.block_id x
+      %x = arith.remui %i, %width : index
+      %back = arith.constant -2 : index
+      %view = memref.reinterpret_cast %in to offset: [%back], sizes: [%width], strides: [1]
+          : memref<?xi32> to !row
+      %value = memref.load %view[%x] : !row
+      memref.store %value, %out[%i] : memref<?xi32>
+      gpu.return
+    }
+
     // Affine loops and accesses keep valid operands.
     gpu.func @affine(%in: memref<?x?xi32>, %out: memref<?xi32>, %width: index) kernel {
       %zero = arith.constant 0 : i32
@@ -90,6 +105,13 @@ module attributes {gpu.container_module} {
     %c35 = arith.constant 35 : index
     gpu.launch_func @kernels::@loaded blocks in (%c35, %c1, %c1) threads in (%c1, %c1, %c1)
         args(%ids : memref<?xi64>, %table : memref<?x?xi32>, %out : memref<?x3xi64>, %n : i64)
+    return
+  }
+
+  func.func @run_before_base(%in: memref<?xi32>, %out: memref<?xi32>, %width: index) {
+    gpu.launch_func @kernels::@before_base blocks in (%width, %width, %width)
+        threads in (%width, %width, %width)
+        args(%in : memref<?xi32>, %out : memref<?xi32>, %width : index)
     return
   }
 

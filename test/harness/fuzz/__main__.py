@@ -44,11 +44,7 @@ def check(subject: Subject, pipeline: Pipeline) -> Fault | int:
     try:
         # The tool verifies after each pass, and again when it reads its own output.
         once = run("gpu-opt", *pipeline.flags, text=subject.text, timeout=TIME_LIMIT)
-        last = pipeline.flags[-1]
-        settled = once
-        for _ in range(pipelines.runs_to_settle(last)):
-            settled = run("gpu-opt", last, text=settled, timeout=TIME_LIMIT)
-        again = run("gpu-opt", last, text=settled, timeout=TIME_LIMIT)
+        again = run("gpu-opt", pipeline.flags[-1], text=once, timeout=TIME_LIMIT)
     except ToolError as error:
         return Fault("fails", str(error))
     try:
@@ -58,8 +54,8 @@ def check(subject: Subject, pipeline: Pipeline) -> Fault | int:
         return Fault("cannot run", str(error))
     for function, how in comparison.different.items():
         return Fault("changes a result", how, function)
-    if settled != again:
-        changes = difflib.unified_diff(settled.splitlines(), again.splitlines(), lineterm="")
+    if once != again:
+        changes = difflib.unified_diff(once.splitlines(), again.splitlines(), lineterm="")
         return Fault("is no fixed point", "\n".join(itertools.islice(changes, 30)))
     return len(comparison.agreeing)
 

@@ -56,14 +56,6 @@ class Pipeline:
         return Pipeline(self.flags[:position] + self.flags[position + 1 :], self.rcp, self.chip)
 
 
-def runs_to_settle(flag: str) -> int:
-    """How many more runs may change the output of a pass.
-
-    `optimize-amdgpu` is several passes, and its last one makes ops that its first ones can work on.
-    """
-    return 2 if flag.startswith("--optimize-amdgpu") else 0
-
-
 def draw(chance: random.Random, family: Family, chip: str) -> Pipeline:
     """One to four of the family's passes, some of them after an upstream one."""
     passes, flags = PASSES[family], []

@@ -182,3 +182,14 @@ void mgpuLaunchKernel(const Kernel *launched, uint64_t grid_x, uint64_t grid_y, 
     for (uint64_t block = 0; block < volume(rt_grid_dim); block++)
       run_block(block, 0);
 }
+
+// The blocks of a cluster run one after another, like any others.
+void mgpuLaunchClusterKernel(const Kernel *launched, uint64_t cluster_x, uint64_t cluster_y,
+                             uint64_t cluster_z, uint64_t grid_x, uint64_t grid_y, uint64_t grid_z,
+                             uint64_t block_x, uint64_t block_y, uint64_t block_z,
+                             uint32_t shared_bytes, void *stream, void **launch_arguments) {
+  if (grid_x % cluster_x || grid_y % cluster_y || grid_z % cluster_z)
+    fault("the grid is not made of whole clusters");
+  mgpuLaunchKernel(launched, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes,
+                   stream, launch_arguments);
+}

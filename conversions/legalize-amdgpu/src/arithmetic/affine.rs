@@ -2,9 +2,9 @@
 
 use super::DIVISIONS;
 use super::queue::{Identity, Queue};
-use gpu_opt_ir::affine::{self, MOD, Node, map_divides};
-use gpu_opt_ir::{Builder, Ir, Mixed};
-use gpu_opt_mlir::{AffineExpr, AffineMap, Op, Trait, TypeKind, Value, Walk};
+use gpu_opt_ir::affine::{self, Node, map_divides};
+use gpu_opt_ir::{Builder, Ir};
+use gpu_opt_mlir::{Op, Trait, TypeKind, Value, Walk};
 use gpu_opt_semantics::{Domain, Flags, Opcode, Scalar, Term, facts::Facts};
 use rustc_hash::FxHashSet;
 
@@ -95,11 +95,13 @@ pub fn unfold(ir: &Ir, op: Op, queue: &mut Queue) {
     let results = match op.attribute("map").and_then(|map| map.as_affine_map()) {
         Some(map) => {
             let combine = if op.is("affine.max") { Opcode::SMax } else { Opcode::SMin };
-            let each: Vec<_> =
-                map.results().map(|expr| unfolder.expression(op, map, expr)).collect();
+            let each = map
+                .results()
+                .map(|expr| affine::evaluate(map, expr, |node| unfolder.node(op, node)));
+            let each: Vec<_> = each.flatten().collect();
             Vec::from_iter(each.into_iter().reduce(|a, b| unfolder.binary(combine, a, b)))
         }
-        None => unfolder.delinearize(op),
+        None => affine::delinearize(op, |node| unfolder.node(op, node)).expect("the op is valid"),
     };
     ir.replace(op, &results);
 }
@@ -142,32 +144,11 @@ impl Unfolder<'_, '_> {
         value
     }
 
-    fn expression(&mut self, op: Op, map: AffineMap, root: AffineExpr) -> Value {
-        let value = affine::evaluate(map, root, |node| {
-            Some(match node {
-                Node::Constant(number) => self.constant(number),
-                Node::Operand(position) => op.operand(position),
-                Node::Binary(opcode, left, right) => self.binary(opcode, left, right),
-            })
-        });
-        value.expect("each node has a value")
-    }
-
-    /// Peels off one coordinate at a time, from the innermost. An outer bound plays no part.
-    fn delinearize(&mut self, op: Op) -> Vec<Value> {
-        let basis = op.attribute("static_basis");
-        let basis = basis.and_then(|basis| Mixed::list(basis, op.operands().skip(1)));
-        let (mut rest, mut results) = (op.operand(0), Vec::new());
-        for &size in basis.unwrap_or_default().iter().rev().take(op.results().len() - 1) {
-            let size = match size {
-                Mixed::Constant(size) => self.constant(size),
-                Mixed::Varying(size) => size,
-            };
-            results.push(self.binary(MOD, rest, size));
-            rest = self.binary(Opcode::FloorSDiv, rest, size);
-        }
-        results.push(rest);
-        results.reverse();
-        results
+    fn node(&mut self, op: Op, node: Node<Value>) -> Option<Value> {
+        Some(match node {
+            Node::Constant(number) => self.constant(number),
+            Node::Operand(position) => op.operand(position),
+            Node::Binary(opcode, left, right) => self.binary(opcode, left, right),
+        })
     }
 }

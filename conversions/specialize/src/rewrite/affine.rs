@@ -77,11 +77,15 @@ impl Rewriter<'_> {
         expr: AffineExpr,
         operands: &[Value],
     ) -> Option<Operand> {
-        affine::evaluate(map, expr, |node| match node {
+        affine::evaluate(map, expr, |node| self.node(operands, node))
+    }
+
+    fn node(&mut self, operands: &[Value], node: Node<Operand>) -> Option<Operand> {
+        match node {
             Node::Constant(value) => Some(self.algebra.constant(value).into()),
             Node::Operand(position) => self.operand(operands[position]),
             Node::Binary(opcode, a, b) => self.affine_node(opcode, a, b),
-        })
+        }
     }
 
     fn affine_node(&mut self, opcode: Opcode, a: Operand, b: Operand) -> Option<Operand> {
@@ -105,14 +109,9 @@ impl Rewriter<'_> {
     }
 
     fn lift_delinearize(&mut self, op: Op) -> Option<()> {
-        let sizes = self.basis(op, 1, op.results().len().checked_sub(1)?)?;
-        let (mut rest, mut digits) = (self.operand(op.operand(0))?, Vec::new());
-        for size in sizes.into_iter().rev() {
-            let [quotient, digit] = self.divide(affine_division(Rounding::Down), rest, size)?;
-            digits.push(digit);
-            rest = quotient;
-        }
-        for (result, digit) in op.results().rev().zip(digits.into_iter().chain([rest])) {
+        let operands: Vec<_> = op.operands().collect();
+        let digits = affine::delinearize(op, |node| self.node(&operands, node))?;
+        for (result, digit) in op.results().zip(digits) {
             self.replace_by(result, digit);
         }
         Some(())

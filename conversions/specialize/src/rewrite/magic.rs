@@ -33,7 +33,9 @@ impl Rewriter<'_> {
 
     /// How to divide by `d` where there is no magic number.
     pub(super) fn divider(&self, d: Number) -> Divider {
-        let Some(Target { chips, .. }) = self.target else { return Divider::Plain };
+        let Some(Target { chips, .. }) = self.target.filter(|_| self.has_spare_registers) else {
+            return Divider::Plain;
+        };
         let is_steady = self.algebra.as_invariant(d).is_some();
         match chips.all(Chip::has_full_rate_multiply) {
             _ if is_steady && self.is_in_loop() => Divider::Reciprocal,

@@ -1,7 +1,8 @@
 """Prints a module of kernels that store seeded random index expressions, with cases to run."""
 
-import argparse
 import random
+
+import generator
 
 RING = ("addi", "addi", "subi", "muli")
 EXTREMA = ("minsi", "maxsi", "minui", "maxui")
@@ -160,16 +161,5 @@ def host(name: str) -> str:
     return "\n".join([*cases, function])
 
 
-def main() -> None:
-    cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("--seed", type=int, default=0)
-    cli.add_argument("--count", type=int, default=16)
-    options = cli.parse_args()
-    rng = random.Random(options.seed)
-    names = [f"random{number}" for number in range(options.count)]
-    print("module attributes {gpu.container_module} { gpu.module @kernels {")
-    print(*(kernel(name, rng) for name in names), "}", *map(host, names), "}", sep="\n")
-
-
 if __name__ == "__main__":
-    main()
+    generator.main("random", kernel, host)

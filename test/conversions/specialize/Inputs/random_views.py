@@ -1,7 +1,8 @@
 """Prints a module of kernels that read through seeded random chains of views, with cases to run."""
 
-import argparse
 import random
+
+import generator
 
 # The input's sizes, and how much smaller the output's last one is.
 SHAPES = (((3, 4, 6), 0), ((5, 7, 10), 1), ((2, 3, 2**23 + 2), 0), ((2**11, 2**10, 2**10), 0))
@@ -136,10 +137,10 @@ def kernel(name: str, rng: random.Random) -> str:
     }}"""
 
 
-def host(name: str, is_small: bool) -> str:
+def host(name: str) -> str:
     cases = (
         f"// CASE {name}-{at}: run_{name}({[a, b, c]}, {[a, b, c - less]}, {a * b * (c - less)})"
-        for at, ((a, b, c), less) in enumerate(SHAPES[:-1] if is_small else SHAPES)
+        for at, ((a, b, c), less) in enumerate(SHAPES)
     )
     parameters = f"%in: {memref(3, True)}, %out: {memref(3, True)}, %total: index"
     function = f"""func.func @run_{name}({parameters}) {{
@@ -153,18 +154,5 @@ def host(name: str, is_small: bool) -> str:
     return "\n".join([*cases, function])
 
 
-def main() -> None:
-    cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("--seed", type=int, default=0)
-    cli.add_argument("--count", type=int, default=12)
-    cli.add_argument("--small", action="store_true", help="keep within a 32-bit index")
-    options = cli.parse_args()
-    rng = random.Random(options.seed)
-    names = [f"views{number}" for number in range(options.count)]
-    print("module attributes {gpu.container_module} { gpu.module @kernels {")
-    hosts = (host(name, options.small) for name in names)
-    print(*(kernel(name, rng) for name in names), "}", *hosts, "}", sep="\n")
-
-
 if __name__ == "__main__":
-    main()
+    generator.main("views", kernel, host)
