@@ -3,7 +3,7 @@
 
 use crate::matching::SLOTS;
 use gpu_opt_rules::{Expr, ExprKind, Instance};
-use gpu_opt_semantics::{Domain, Flags, IntPredicate, Machine, Opcode, Scalar, Term};
+use gpu_opt_semantics::{Domain, Flags, Machine, Opcode, Scalar, Term};
 use gpu_opt_semantics::{mask, sign_extend};
 
 /// The constants of a match in one lane, at one width of `index`.
@@ -83,7 +83,7 @@ impl Case {
                     Opcode::Xor => return Some(a ^ b),
                     Opcode::Shl => (b < width(left).into()).then(|| a << b)?,
                     Opcode::LShr => return (b < width(left).into()).then(|| a >> b),
-                    Opcode::ICmp(order) => return Some(compare(order, a, b, width(left)).into()),
+                    Opcode::ICmp(order) => return Some(order.holds(a, b, width(left)).into()),
                     _ => return in_general(),
                 }
             }
@@ -109,22 +109,4 @@ impl Case {
 #[inline(never)]
 fn apply(opcode: Opcode, flags: Flags, ty: Scalar, operands: &[Term]) -> Option<u128> {
     Machine::default().apply(opcode, flags, ty, operands).bits()
-}
-
-#[inline(always)]
-fn compare(predicate: IntPredicate, a: u128, b: u128, width: u32) -> bool {
-    use IntPredicate::*;
-    let signed = |bits| sign_extend(bits, width);
-    match predicate {
-        Eq => a == b,
-        Ne => a != b,
-        Ult => a < b,
-        Ule => a <= b,
-        Ugt => a > b,
-        Uge => a >= b,
-        Slt => signed(a) < signed(b),
-        Sle => signed(a) <= signed(b),
-        Sgt => signed(a) > signed(b),
-        Sge => signed(a) >= signed(b),
-    }
 }

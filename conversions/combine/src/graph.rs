@@ -302,9 +302,7 @@ fn says_something(facts: &Facts) -> bool {
 
 /// How many lanes a vector has, if they are few and fixed.
 pub fn lane_count(ty: Ty) -> Option<usize> {
-    let count =
-        ty.handle.shape()?.iter().try_fold(1_i64, |count, &size| count.checked_mul(size))?;
-    Some(count as usize).filter(|&count| count <= MAX_LANES && !ty.handle.is_scalable())
+    ty.handle.lane_count().filter(|&count| count <= MAX_LANES)
 }
 
 /// The lanes of a constant op that lists them.

@@ -8,7 +8,7 @@ use crate::combiner::Combiner;
 use crate::graph::{Id, lane_count};
 use crate::head::subject;
 use gpu_opt_ir::Inst;
-use gpu_opt_rules::{Expr, ExprKind, Form, Guard, Hint, VariableKind, resizing};
+use gpu_opt_rules::{Expr, ExprKind, Form, Guard, Hint, VariableKind};
 use gpu_opt_semantics::facts::Facts;
 use gpu_opt_semantics::{Flags, FloatPredicate, Opcode, Scalar, Term, mask};
 use smallvec::SmallVec;
@@ -166,7 +166,7 @@ impl Combiner<'_> {
         let (opcode, flags) = match expr.kind {
             ExprKind::Op { opcode, flags, .. } => (opcode, flags),
             ExprKind::Resize { signed, flags, operand } => {
-                match resizing(operand.ty.resolve(&case.types), ty, signed) {
+                match Opcode::resizing(operand.ty.resolve(&case.types), ty, signed) {
                     Some(cast) => (cast, flags),
                     None => return self.facts_of(operand, case),
                 }

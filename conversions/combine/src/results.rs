@@ -4,8 +4,8 @@ use crate::combiner::Combiner;
 use crate::graph::{Id, Kind, Operation};
 use gpu_opt_ir::{Builder, Flavor, Inst};
 use gpu_opt_mlir::Attribute;
-use gpu_opt_rules::{Expr, ExprKind, resizing};
-use gpu_opt_semantics::{Domain, Scalar, Term, sign_extend};
+use gpu_opt_rules::{Expr, ExprKind};
+use gpu_opt_semantics::{Domain, Opcode, Scalar, Term, sign_extend};
 use smallvec::SmallVec;
 
 impl<'a> Combiner<'a> {
@@ -75,7 +75,7 @@ impl<'a> Combiner<'a> {
             }
             ExprKind::Resize { signed, flags, operand } => {
                 let (term, flags) = (self.build(builder, operand), flags.resolve(&bindings.flags));
-                resizing(term.ty, ty, signed)
+                Opcode::resizing(term.ty, ty, signed)
                     .map_or(term, |cast| builder.apply(cast, flags, ty, &[term]))
             }
             _ => self.term(builder, bindings.node(expr).expect("only a constant has no node")),

@@ -7,27 +7,15 @@ mod buffer;
 mod dispatch;
 mod segments;
 
+use crate::symbols::{Symbol, Symbols};
 use gpu_opt_amdgcn::BufferAccess;
 use gpu_opt_ir::{Builder, Flavor, Ir, PassRun};
-use gpu_opt_mlir::{Attribute, Context, NewOp, Op, Outcome, Type, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use gpu_opt_mlir::{Attribute, Context, Op, Outcome, Type, Value};
 use segments::Segments;
-use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
-
-/// What a symbol of the model is.
-enum Symbol {
-    /// A global that starts with these 32-bit words.
-    Words(Vec<u32>),
-    /// A global of this many words of zero.
-    Zeros(u64),
-    Malloc,
-}
 
 pub struct Machine {
     segments: Segments,
-    /// The symbols that each module has come to need.
-    needed: Mutex<FxHashMap<Option<Op>, BTreeMap<String, Symbol>>>,
+    pub symbols: Symbols,
 }
 
 /// The model, while one op is being replaced.
@@ -38,7 +26,7 @@ struct Emitter<'a> {
 
 impl Machine {
     pub fn new(run: &PassRun) -> Outcome<Self> {
-        Ok(Self { segments: Segments::of(run)?, needed: Mutex::default() })
+        Ok(Self { segments: Segments::of(run)?, symbols: Symbols::new("internal") })
     }
 
     /// Rewrites `op` if it depends on the machine, answering whether it did.
@@ -57,50 +45,12 @@ impl Machine {
         ir.replace(op, result.filter(|_| op.results().len() != 0).as_slice());
         Ok(true)
     }
-
-    /// Adds the symbols that the rewritten functions refer to.
-    pub fn define_symbols(self, root: Op) -> Outcome {
-        for (module, symbols) in self.needed.into_inner().unwrap_or_else(PoisonError::into_inner) {
-            let body = crate::body_for_globals(module, root)?;
-            let (defined, first) =
-                (body.ops().filter_map(Op::symbol).collect::<FxHashSet<_>>(), body.first());
-            for (name, symbol) in symbols.iter().filter(|(name, _)| !defined.contains(&name[..])) {
-                body.insert(first, symbol.define(name, body.parent().unwrap_or(root)));
-            }
-        }
-        Ok(())
-    }
 }
 
 /// No CPU has the calling convention that this attribute selects.
 pub fn make_callable(function: Op) {
     if !function.is("gpu.func") && function.attribute("rocdl.kernel").is_some() {
         function.remove_attribute("rocdl.kernel");
-    }
-}
-
-impl Symbol {
-    fn define(&self, name: &str, module: Op) -> Op {
-        let context = module.context();
-        let attribute = |text: &str| Attribute::parse(context, text).expect("the text is fixed");
-        let mut attributes = vec![("sym_name", Attribute::string(context, name))];
-        let contents = match self {
-            Self::Words(words) => Some((format!("{words:?}"), words.len() as u64)),
-            Self::Zeros(count) => Some(("0".into(), *count)),
-            Self::Malloc => None,
-        };
-        attributes.extend(match &contents {
-            Some((words, count)) => vec![
-                ("global_type", attribute(&format!("!llvm.array<{count} x i32>"))),
-                ("value", attribute(&format!("dense<{words}> : tensor<{count}xi32>"))),
-                ("linkage", attribute("#llvm.linkage<internal>")),
-                ("alignment", Attribute::integer(context, 64, 256)),
-            ],
-            None => vec![("function_type", attribute("!llvm.func<ptr (i64)>"))],
-        });
-        let name = if contents.is_some() { "llvm.mlir.global" } else { "llvm.func" };
-        let name = context.op_name(name).expect("the llvm dialect is loaded");
-        NewOp::named(name).attributes(&attributes).regions(1).create(module.location())
     }
 }
 
@@ -116,11 +66,7 @@ impl Emitter<'_> {
     }
 
     fn require(&self, name: &str, symbol: impl FnOnce() -> Symbol) -> Attribute {
-        let module = self.builder.block.parent().and_then(crate::module_around);
-        let mut needed = self.machine.needed.lock().unwrap_or_else(PoisonError::into_inner);
-        let module = needed.entry(module).or_default();
-        module.entry(name.into()).or_insert_with(symbol);
-        Attribute::symbol_reference(self.context(), name, &[])
+        self.machine.symbols.require(self.builder.block, name, symbol)
     }
 
     /// The address of a global of the model.

@@ -3,10 +3,11 @@
 mod amdgcn;
 mod portable;
 mod r600;
+mod symbols;
 
 use gpu_opt_amdgcn::intrinsics;
 use gpu_opt_ir::{OptionDef, OptionKind, PassDef, PassRun};
-use gpu_opt_mlir::{Block, Op, Outcome, Walk};
+use gpu_opt_mlir::{Op, Outcome, Walk};
 use gpu_opt_semantics::RcpRounding;
 use portable::Portable;
 
@@ -57,18 +58,7 @@ fn run(run: &PassRun) -> Outcome {
         amdgcn::make_callable(ir.function().op);
         outcome
     });
-    outcome.and(machine.define_symbols(run.root))
-}
-
-/// The module in which a symbol that `op` names is looked up, which may be inside its function.
-fn module_around(op: Op) -> Option<Op> {
-    op.ancestors().find(|op| op.is("builtin.module") || op.is("gpu.module"))
-}
-
-/// Where a pass on `root` may add globals for `module`.
-fn body_for_globals(module: Option<Op>, root: Op) -> Outcome<Block> {
-    let body = module.filter(|module| module.ancestors().any(|op| op == root)).and_then(Op::body);
-    body.ok_or_else(|| root.error("needs globals to be emulated: run the pass on its module"))
+    outcome.and(machine.symbols.define(run.root))
 }
 
 fn emulate(portable: &Portable, machine: &amdgcn::Machine, op: Op) -> Outcome {

@@ -1,5 +1,6 @@
 //! The domain in which the meaning of a target op builds upstream ops only.
 
+use gpu_opt_amdgcn::flushed;
 use gpu_opt_ir::{Builder, attribute_values};
 use gpu_opt_mlir::{Op, Outcome};
 use gpu_opt_semantics::{
@@ -34,16 +35,12 @@ impl Domain for Portable<'_> {
 }
 
 fn reciprocal<'d, D: Domain>(x: F32<'d, D>, rounding: RcpRounding) -> F32<'d, D> {
-    let flush = |x: F32<'d, D>| {
-        let zero: F32<D> = (x.bitcast::<I32<D>>() & 0x8000_0000).bitcast();
-        x.abs().olt(f64::from(f32::MIN_POSITIVE)).select(zero, x)
-    };
-    let x = flush(x);
+    let x = flushed(x);
     let nearest = x.literal(1.0) / x;
     // This product is exact, so it tells on which side of the true reciprocal `nearest` fell.
     let product = || nearest.convert::<F64<D>>(Opcode::FpExt) * x.convert::<F64<D>>(Opcode::FpExt);
     let step = |by: i128| (nearest.bitcast::<I32<D>>() + by).bitcast::<F32<D>>();
-    flush(match rounding {
+    flushed(match rounding {
         RcpRounding::Nearest => nearest,
         RcpRounding::Down => product().ogt(1.0).select(step(-1), nearest),
         RcpRounding::Up => product().olt(1.0).select(step(1), nearest),

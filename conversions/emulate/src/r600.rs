@@ -4,23 +4,30 @@
 //! ops that shifted its data and address, so that arithmetic really runs. What the hardware would
 //! supply or receive lies in weak globals, which a test can fill and read.
 
+use crate::symbols::{Symbol, Symbols};
 use gpu_opt_ir::{Builder, Flavor, Ir, PassRun};
-use gpu_opt_mlir::{Attribute, Block, NewOp, Op, Outcome, Type, Value};
+use gpu_opt_mlir::{Attribute, Op, Outcome, Type, Value};
 use gpu_opt_r600::{BUFFER_BYTES, Dispatch, EXPORT, IMPLICIT_ARGUMENTS_INTRINSIC, Pointers};
-use gpu_opt_r600::{
-    REGISTER_LOAD, REGISTER_STORE, ShaderCall, TEXTURE_KIND, space, space_of, word_array,
-};
+use gpu_opt_r600::{REGISTER_LOAD, REGISTER_STORE, ShaderCall, TEXTURE_KIND, space, space_of};
 use gpu_opt_r600_to_llvm::{Lowering, all_ops, definition_of};
 use gpu_opt_semantics::{F32, I32, I64, Scalar, Typed};
-use std::sync::{Mutex, PoisonError};
 
 /// A global array of `i32`.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 struct Global {
     name: &'static str,
     words: u32,
     /// How many words at its start are 1 and not 0.
     ones: u32,
+}
+
+impl Global {
+    fn contents(self) -> Symbol {
+        match self.ones {
+            0 => Symbol::Zeros(self.words.into()),
+            ones => Symbol::Words((0..self.words).map(|word| u32::from(word < ones)).collect()),
+        }
+    }
 }
 
 /// Three axes each of the values of [`Dispatch`]: one group of one work-item.
@@ -32,7 +39,7 @@ const BUFFERS: Global =
 const EXPORTS: Global = Global { name: "r600_exports", words: 8192 * 3 * 4, ones: 0 };
 
 pub fn emulate(run: &PassRun) -> Outcome {
-    let needed = Mutex::new(Vec::new());
+    let symbols = Symbols::new("weak");
     run.each_function(|ir| {
         let lowering = Lowering::new(ir);
         each_op(ir, |op| match definition_of(ir, op) {
@@ -44,26 +51,15 @@ pub fn emulate(run: &PassRun) -> Outcome {
             Some(definition) if definition.meaning.is_none() => lowering.lower(op),
             _ => Ok(()),
         })?;
-        let mut globals = Vec::new();
         each_op(ir, |op| {
-            let parent = op.parent();
-            let global = intrinsic(ir, op)?.or_else(|| buffer_load(ir, op));
-            let placed = global.map(|global| (parent.and_then(crate::module_around), global));
-            globals.extend(placed.filter(|placed| !globals.contains(placed)));
+            let block = op.block().expect("the op is not erased");
+            if let Some(global) = intrinsic(ir, op)?.or_else(|| buffer_load(ir, op)) {
+                symbols.require(block, global.name, || global.contents());
+            }
             Ok(())
-        })?;
-        let mut needed = needed.lock().unwrap_or_else(PoisonError::into_inner);
-        needed.extend(globals);
-        Ok(())
+        })
     })?;
-    let mut needed = needed.into_inner().unwrap_or_else(PoisonError::into_inner);
-    needed.sort_by_key(|(_, global)| global.name);
-    needed.dedup();
-    needed.into_iter().try_for_each(|(module, global)| {
-        let body = crate::body_for_globals(module, run.root)?;
-        define(body, run.root, global);
-        Ok(())
-    })
+    symbols.define(run.root)
 }
 
 fn each_op(ir: &Ir, mut visit: impl FnMut(Op) -> Outcome) -> Outcome {
@@ -168,29 +164,4 @@ fn buffer_load(ir: &Ir, op: Op) -> Option<Global> {
     });
     ir.modify(op, || op.set_operand(0, redirected));
     Some(BUFFERS)
-}
-
-/// Adds `global` to `module`, unless that has a symbol of its name.
-fn define(module: Block, user: Op, Global { name, words, ones }: Global) {
-    if module.ops().any(|op| op.symbol() == Some(name)) {
-        return;
-    }
-    let (context, location) = (user.context(), module.parent().unwrap_or(user).location());
-    let parsed = |text: &str| Attribute::parse(context, text).expect("it is an attribute");
-    let value = match ones {
-        0 => "#llvm.zero".to_owned(),
-        _ => {
-            let values: Vec<_> = (0..words).map(|word| u32::from(word < ones)).collect();
-            format!("dense<{values:?}> : tensor<{words}xi32>")
-        }
-    };
-    let attributes = [
-        ("sym_name", Attribute::string(context, name)),
-        ("global_type", Attribute::of_type(word_array(context, words.into()))),
-        ("linkage", parsed("#llvm.linkage<weak>")),
-        ("alignment", Attribute::integer(context, 64, 16)),
-        ("value", parsed(&value)),
-    ];
-    let global = NewOp::named(context.op_name("llvm.mlir.global").expect("the dialect is loaded"));
-    module.insert(module.first(), global.attributes(&attributes).regions(1).create(location));
 }

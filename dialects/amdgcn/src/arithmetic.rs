@@ -72,8 +72,9 @@ pub fn mad(a: F32, b: F32, addend: F32) -> F32 {
     flushed(flushed(flushed(a) * flushed(b)) + flushed(addend))
 }
 
+/// `x`, or a zero of its sign if it is denormal.
 #[inline(always)]
-fn flushed<D: Domain + ?Sized>(x: F32<D>) -> F32<D> {
+pub fn flushed<D: Domain + ?Sized>(x: F32<D>) -> F32<D> {
     let zero: F32<D> = (x.bitcast::<I32<D>>() & 0x8000_0000).bitcast();
     x.abs().olt(f64::from(f32::MIN_POSITIVE)).select(zero, x)
 }

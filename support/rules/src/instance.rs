@@ -12,18 +12,6 @@ pub struct Instance<'a> {
     pub flags: &'a [Flags],
 }
 
-/// The cast from one integer type to another; `None` if they are the same.
-#[inline]
-pub fn resizing(from: Scalar, to: Scalar, signed: bool) -> Option<Opcode> {
-    (from != to).then(|| match (from == Scalar::Index || to == Scalar::Index, signed) {
-        (true, true) => Opcode::IndexCast,
-        (true, false) => Opcode::IndexCastU,
-        _ if to.width() < from.width() => Opcode::Trunc,
-        (_, true) => Opcode::SExt,
-        (_, false) => Opcode::ZExt,
-    })
-}
-
 impl Instance<'_> {
     /// Carries out `expr` in `domain`.
     #[inline(always)]
@@ -70,7 +58,7 @@ fn resize(
     match term.bits().filter(|_| flags.is_empty()) {
         Some(bits) if signed => Term::known(ty, sign_extend(bits, term.ty.width()) as u128),
         Some(bits) => Term::known(ty, bits),
-        None => resizing(term.ty, ty, signed)
+        None => Opcode::resizing(term.ty, ty, signed)
             .map_or(term, |cast| domain.apply(cast, flags, ty, &[term])),
     }
 }

@@ -10,5 +10,5 @@ mod rule;
 pub use expr::{Expr, ExprKind, FlagSet, Kept, Ty};
 pub use gpu_opt_rules_macro::rules;
 pub use gpu_opt_semantics::{Flags, FloatPredicate, IntPredicate, Opcode, Scalar};
-pub use instance::{Instance, resizing};
+pub use instance::Instance;
 pub use rule::{Choice, Form, Guard, Hint, Rule, Topic, TypeClass, Variable, VariableKind};

@@ -1,6 +1,8 @@
 //! The dialect-neutral operations. Each acts lane by lane and means what LLVM's language reference
 //! says of its namesake; `eval.rs` is that meaning, executable.
 
+use crate::{Scalar, sign_extend};
+
 /// An operation on numbers with one result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Opcode {
@@ -80,6 +82,18 @@ impl Opcode {
             || matches!(self, ICmp(IntPredicate::Eq | IntPredicate::Ne))
     }
 
+    /// The cast from one integer type to another; `None` if they are the same.
+    #[inline]
+    pub fn resizing(from: Scalar, to: Scalar, signed: bool) -> Option<Self> {
+        (from != to).then(|| match (from == Scalar::Index || to == Scalar::Index, signed) {
+            (true, true) => Self::IndexCast,
+            (true, false) => Self::IndexCastU,
+            _ if to.width() < from.width() => Self::Trunc,
+            (_, true) => Self::SExt,
+            (_, false) => Self::ZExt,
+        })
+    }
+
     /// An integer division or remainder: the only ops with undefined behaviour.
     pub const fn is_division(self) -> bool {
         use Opcode::*;
@@ -118,6 +132,24 @@ impl IntPredicate {
     pub const fn inverted(self) -> Self {
         use IntPredicate::*;
         [Ne, Eq, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult][self as usize]
+    }
+
+    /// Whether the predicate holds for two numbers of `width` bits.
+    #[inline(always)]
+    pub fn holds(self, a: u128, b: u128, width: u32) -> bool {
+        let signed = |bits| sign_extend(bits, width);
+        match self {
+            Self::Eq => a == b,
+            Self::Ne => a != b,
+            Self::Ult => a < b,
+            Self::Ule => a <= b,
+            Self::Ugt => a > b,
+            Self::Uge => a >= b,
+            Self::Slt => signed(a) < signed(b),
+            Self::Sle => signed(a) <= signed(b),
+            Self::Sgt => signed(a) > signed(b),
+            Self::Sge => signed(a) >= signed(b),
+        }
     }
 
     pub const fn is_signed(self) -> bool {

@@ -187,15 +187,7 @@ impl<'d, D: Domain + ?Sized, const W: u8> Integer<'d, D, W> {
     /// Extends or truncates to `ty`; either side may be `index`.
     #[inline(always)]
     pub fn resize(self, ty: Scalar, signed: bool) -> Int<'d, D> {
-        let opcode = match (self.ty(), ty) {
-            (from, to) if from == to => return self.retyped(),
-            (Scalar::Index, _) | (_, Scalar::Index) if signed => Opcode::IndexCast,
-            (Scalar::Index, _) | (_, Scalar::Index) => Opcode::IndexCastU,
-            (from, to) if from.width() > to.width() => Opcode::Trunc,
-            _ if signed => Opcode::SExt,
-            _ => Opcode::ZExt,
-        };
-        self.unary(opcode, ty)
+        Opcode::resizing(self.ty(), ty, signed).map_or(self.retyped(), |cast| self.unary(cast, ty))
     }
 
     /// Zero-extends or truncates.

@@ -1,6 +1,6 @@
 //! Integer opcodes. `None` is poison, and results may have junk above their width.
 
-use crate::{Flags, IntPredicate, Opcode, Undefined, mask, sign_extend};
+use crate::{Flags, Opcode, Undefined, mask, sign_extend};
 
 /// `width` is that of the operands.
 #[inline]
@@ -57,18 +57,7 @@ pub fn evaluate(
         Fshr => a.unbounded_shl(width - rotation()) | b >> rotation(),
         SCmp => sa.cmp(&sb) as i128 as u128,
         UCmp => a.cmp(&b) as i128 as u128,
-        ICmp(predicate) => {
-            use IntPredicate::*;
-            let order = if predicate.is_signed() { sa.cmp(&sb) } else { a.cmp(&b) };
-            u128::from(match predicate {
-                Eq => order.is_eq(),
-                Ne => order.is_ne(),
-                Slt | Ult => order.is_lt(),
-                Sle | Ule => order.is_le(),
-                Sgt | Ugt => order.is_gt(),
-                Sge | Uge => order.is_ge(),
-            })
-        }
+        ICmp(predicate) => predicate.holds(a, b, width).into(),
         ZExt | IndexCastU => promised(Flags::NNEG, sa >= 0).map(|()| a)?,
         SExt | IndexCast => sa as u128,
         _ => panic!("{opcode:?} does not take and give integers"),
