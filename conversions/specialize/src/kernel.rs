@@ -16,7 +16,7 @@ const LEAST_SAVINGS: usize = 6;
 const LEAST_TIGHT_SAVINGS: usize = 2;
 
 /// The issue slots of a guard in a kernel, besides those of its checks.
-const BRANCH_COST: usize = 8;
+const BRANCH_COST: usize = 14;
 
 /// What the host does for a fast kernel.
 pub struct Plan {

@@ -182,12 +182,7 @@ impl Job {
             kernel::specialize(
                 session,
                 [self.function, source],
-                Setting {
-                    mode,
-                    target: self.target,
-                    has_spare_registers: prospect.has_spare_registers(),
-                    hints,
-                },
+                Setting { mode, target: self.target, headroom: prospect.headroom(), hints },
             )
         };
         let fast = modes.iter().find_map(|&mode| {

@@ -26,6 +26,7 @@ pub use roles::divides;
 pub use tight::Hints;
 
 use crate::evaluate::{Evaluator, Parameter};
+use crate::prospect::Headroom;
 use crate::remarks::{Obstacle, Remarks};
 use crate::symbolic::{Algebra, Atom, Form, Input, Interval, Invariant, Number, Range};
 use divide::{Operand, Rounding};
@@ -66,7 +67,7 @@ impl Mode {
 pub struct Setting {
     pub mode: Mode,
     pub target: Option<Target>,
-    pub has_spare_registers: bool,
+    pub headroom: Headroom,
     /// Asks for a tight one.
     pub hints: Option<Hints>,
 }
@@ -91,7 +92,7 @@ pub struct Rewriter<'a> {
     ir: &'a Ir<'a>,
     mode: Mode,
     target: Option<Target>,
-    has_spare_registers: bool,
+    headroom: Headroom,
     roles: Roles,
     /// Whether some op demands that its operands stay affine dimensions and symbols.
     has_affine_structure: bool,
@@ -136,7 +137,7 @@ pub struct Rewriter<'a> {
 impl<'a> Rewriter<'a> {
     /// Rewrites the function of `ir`. `builder` is for its prologue.
     pub fn run(ir: &'a Ir<'a>, builder: Builder<'a>, setting: Setting) -> Self {
-        let Setting { mode, target, has_spare_registers, hints } = setting;
+        let Setting { mode, target, headroom, hints } = setting;
         inputs::expand_global_ids(ir);
         let ops = ir.ops();
         let arguments = crate::signature::arguments(ir.function().op);
@@ -144,7 +145,7 @@ impl<'a> Rewriter<'a> {
             ir,
             mode,
             target,
-            has_spare_registers,
+            headroom,
             roles: Roles::new(ir, &ops),
             has_affine_structure: ops.iter().any(|&op| affine::is_structure(op)),
             builder,

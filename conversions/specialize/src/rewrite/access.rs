@@ -12,6 +12,9 @@ use gpu_opt_ir::{Mixed, gep::Step, layout::Abi};
 use gpu_opt_mlir::{AffineKind, Attribute, Op, TypeKind, Value};
 use gpu_opt_semantics::{Int, Opcode, Scalar, Term};
 
+/// The issue slots that a narrow product saves.
+const STRIDE_SAVINGS: usize = 5;
+
 /// Each access that takes its indices right after its memref, and where that is.
 const ACCESSES: [(&str, usize); 12] = [
     ("memref.load", 0),
@@ -63,7 +66,9 @@ impl Rewriter<'_> {
         };
         let dynamic =
             view.strides.iter().filter(|&&stride| self.algebra.as_constant(stride).is_none());
-        self.savings += 3 * dynamic.count();
+        // LLVM multiplies nothing in a loop that steps the address.
+        let steps = indices.iter().any(|&index| self.steps(self.lifted(index)));
+        self.savings += if steps { 0 } else { STRIDE_SAVINGS * dynamic.count() };
         let flat = self.flat(&view);
         let count = if dialect == "affine" { op.operands().len() - position - 1 } else { rank };
         let mut operands: Vec<_> = op.operands().collect();
@@ -186,15 +191,19 @@ impl Rewriter<'_> {
             total = total + builder.typed::<Int<_>>(index) * builder.typed::<Int<_>>(stride);
         }
         // LLVM scales each term of a sum that it can see to bytes on its own. That pays only where
-        // it can then step the address with a loop.
-        let steps = indices.iter().any(|index| {
-            let lifted = index.value.and_then(|value| self.numbers.get(value));
-            self.steps(lifted.unwrap_or(index.number))
-        }) || self.steps(start);
-        if is_sum && !steps && self.target.is_some() {
+        // it can then step the address with a loop, or lift a term out of one.
+        let numbers: Vec<_> =
+            indices.iter().map(|&index| self.lifted(index)).chain([start]).collect();
+        let suits_loop = numbers.iter().any(|&x| self.steps(x) || self.outlasts_loop(x));
+        if is_sum && !suits_loop && self.target.is_some() {
             total = fence_wide(total.as_signed()).resize(Scalar::Index, true);
         }
         Some(builder.finish(total))
+    }
+
+    /// The formula of `index`, even if that does not fit 32 bits.
+    fn lifted(&self, index: Operand) -> Number {
+        index.value.and_then(|value| self.numbers.get(value)).unwrap_or(index.number)
     }
 
     fn flat(&mut self, view: &View) -> Value {

@@ -3,11 +3,12 @@
 use super::magic::terms;
 use super::roles::Role;
 use super::{Mode, Rewriter};
+use crate::prospect::{Headroom, fits_a_word};
 use crate::remarks::{Method, Obstacle};
 use crate::sequences::{self, Divider};
 use crate::symbolic::{Interval, Number, Range};
 use gpu_opt_expansions::DivRem;
-use gpu_opt_mlir::{Op, Trait, Value};
+use gpu_opt_mlir::Value;
 use gpu_opt_semantics::{I32, Opcode, Scalar, Typed};
 
 pub use crate::sequences::Rounding;
@@ -52,8 +53,14 @@ impl Rewriter<'_> {
             Ok((results, method)) => {
                 let is_wide = division.ty != Scalar::I32;
                 let turns = if self.is_in_loop() { 4 } else { 1 };
+                let savings = method.savings(is_wide, division.is_signed);
+                // LLVM has a shorter way for a wide dividend that is known to be small. A uniform
+                // one takes it few registers, so only a loop is worth a second version.
+                let is_cheap = self.headroom == Headroom::Little && turns == 1
+                    || n.value.is_some_and(|n| fits_a_word(self.ir, n));
+                let is_halved = is_wide && is_cheap && method == Method::Narrowed;
                 self.savings +=
-                    usize::from(is_new) * turns * method.savings(is_wide, division.is_signed);
+                    usize::from(is_new) * turns * savings / if is_halved { 2 } else { 1 };
                 self.remarks.done(location, method);
                 Some(results)
             }
@@ -62,11 +69,6 @@ impl Rewriter<'_> {
                 None
             }
         }
-    }
-
-    pub(super) fn is_in_loop(&self) -> bool {
-        let mut around = self.builder.block.parent().into_iter().flat_map(Op::ancestors);
-        self.met_loop || around.any(|op| op.has(Trait::Loop))
     }
 
     fn try_divide(

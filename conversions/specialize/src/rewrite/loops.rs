@@ -5,7 +5,7 @@ use super::walk::{ControlFlow, is_conditional};
 use super::{Holder, Rewriter};
 use crate::symbolic::{Interval, Number, Range};
 use gpu_opt_ir::Inst;
-use gpu_opt_mlir::{Block, Op, Value};
+use gpu_opt_mlir::{Block, Op, Trait, Value};
 use gpu_opt_semantics::{IntPredicate, Opcode, Scalar};
 
 /// The start, end and step of a loop that counts up, all exact and narrow.
@@ -39,13 +39,34 @@ impl Rewriter<'_> {
         Some(range)
     }
 
-    /// Whether `x` steps with a loop: the newest value in it is one that a loop carries.
+    /// The value in `x` that was met last.
+    fn newest(&self, x: Number) -> Option<Value> {
+        let &(atom, _) = self.algebra.forms.sum(x.form).terms.last()?;
+        Some(self.atoms[atom.0 as usize].value())
+    }
+
+    /// Whether `x` steps with a loop: its newest value is one that a loop carries.
     pub(super) fn steps(&self, x: Number) -> bool {
-        let is_carried = |value: Value| {
+        self.newest(x).is_some_and(|value| {
             value.defining_op().is_none() && value.block() != self.ir.function().op.body()
-        };
-        let newest = self.algebra.forms.sum(x.form).terms.last();
-        newest.is_some_and(|term| is_carried(self.atoms[term.0.0 as usize].value()))
+        })
+    }
+
+    fn innermost_loop(&self) -> Option<Op> {
+        self.builder.block.parent()?.ancestors().find(|op| op.has(Trait::Loop))
+    }
+
+    pub(super) fn is_in_loop(&self) -> bool {
+        self.met_loop || self.innermost_loop().is_some()
+    }
+
+    /// Whether `x` differs between threads, but not between the turns of the loop around.
+    pub(super) fn outlasts_loop(&self, x: Number) -> bool {
+        let Some(home) = self.newest(x).and_then(Value::block) else { return false };
+        match self.innermost_loop() {
+            Some(around) => !home.parent().is_some_and(|op| op.ancestors().any(|op| op == around)),
+            None => self.met_loop && home.is_entry(),
+        }
     }
 
     /// Makes the counter of an `scf.for` an `i32`.

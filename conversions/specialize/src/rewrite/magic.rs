@@ -2,6 +2,7 @@
 
 use super::{Mode, Rewriter};
 use crate::evaluate::Parameter;
+use crate::prospect::Headroom;
 use crate::sequences::Divider;
 use crate::symbolic::{Interval, Invariant, Number, Range};
 use gpu_opt_amdgcn::{Chip, Target};
@@ -33,11 +34,13 @@ impl Rewriter<'_> {
 
     /// How to divide by `d` where there is no magic number.
     pub(super) fn divider(&self, d: Number) -> Divider {
-        let Some(Target { chips, .. }) = self.target.filter(|_| self.has_spare_registers) else {
+        let Some(Target { chips, .. }) = self.target.filter(|_| self.headroom != Headroom::None)
+        else {
             return Divider::Plain;
         };
         let is_steady = self.algebra.as_invariant(d).is_some();
         match chips.all(Chip::has_full_rate_multiply) {
+            _ if self.headroom == Headroom::Little => Divider::Reciprocal,
             _ if is_steady && self.is_in_loop() => Divider::Reciprocal,
             true => Divider::Doubles,
             false => Divider::Floats,
