@@ -18,6 +18,10 @@ const LEAST_TIGHT_SAVINGS: usize = 2;
 /// The issue slots of a guard in a kernel, besides those of its checks.
 const BRANCH_COST: usize = 14;
 
+/// A kernel that mostly does other work has its register peak in both versions, and the thread's id
+/// then stays live across the first at the cost of one more.
+const MOST_OPS_PER_SAVED_SLOT: usize = 4;
+
 /// What the host does for a fast kernel.
 pub struct Plan {
     pub invariants: Invariants,
@@ -70,6 +74,7 @@ pub fn specialize(
         let earlier = rewriter.prologue.cost();
         let fails = rewriter.prologue.fails(&rewriter.algebra.invariants, checks.iter().copied());
         pays = rewriter.savings >= LEAST_SAVINGS + BRANCH_COST + rewriter.prologue.cost() - earlier;
+        pays &= rewriter.savings * MOST_OPS_PER_SAVED_SLOT >= rewriter.op_count;
         if pays {
             ir.finish_branches();
             add_fallback(builder, builder.value(fails), original, &arguments, target.is_some());

@@ -107,6 +107,8 @@ pub struct Rewriter<'a> {
     pub speculation: Speculation,
     /// A rough count of the issue slots saved.
     pub savings: usize,
+    /// The size of the function before the rewrite.
+    pub op_count: usize,
     /// The operands of the divisions that `savings` includes.
     counted: FxHashSet<[Form; 2]>,
     /// Whether the walk has met a loop made of blocks.
@@ -155,6 +157,7 @@ impl<'a> Rewriter<'a> {
             remarks: Remarks::default(),
             speculation: Speculation::new(hints),
             savings: 0,
+            op_count: ops.len(),
             counted: FxHashSet::default(),
             met_loop: false,
             superseded: Vec::new(),
