@@ -118,7 +118,7 @@ impl<'a> Combiner<'a> {
         let plan = self.state.dispatch.find(&self.state.graph, &root.operation);
         let early = plan.procedures & ((1 << procedures::BEFORE_DECLARED) - 1);
         (self.first_screened(early, &root))
-            .or_else(|| self.first_declared(plan.candidates, &root))
+            .or_else(|| self.first_declared(plan.candidates(), &root))
             .or_else(|| self.first_screened(plan.procedures ^ early, &root))
     }
 
@@ -137,7 +137,7 @@ impl<'a> Combiner<'a> {
 
     /// Tries the procedures that have a bit in `chosen`.
     #[inline(always)]
-    fn first_screened(&mut self, mut chosen: u32, root: &Root) -> Option<Change> {
+    fn first_screened(&mut self, mut chosen: u16, root: &Root) -> Option<Change> {
         while let Some((procedure, _)) =
             procedures::ON_OPCODES.get(chosen.trailing_zeros() as usize)
         {

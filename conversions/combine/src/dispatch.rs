@@ -5,7 +5,7 @@ use crate::graph::{Graph, Id, Operation};
 use crate::head::{Filter, Head, number, operands_overlap, variables_near};
 use crate::outline::Outline;
 use crate::procedures::ON_OPCODES;
-use gpu_opt_ir::{Flavor, spellings};
+use gpu_opt_ir::{Flavor, Quick, spellings};
 use gpu_opt_rules::{Expr, ExprKind, Form, Rule};
 use gpu_opt_semantics::Opcode;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -129,20 +129,29 @@ static CANDIDATES: LazyLock<FxHashMap<Opcode, Vec<Candidate>>> = LazyLock::new(|
 });
 
 /// What to try on an op.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Plan {
     /// A bit for each of [`ON_OPCODES`].
-    pub procedures: u32,
-    /// Positions for [`Dispatch::next`].
-    pub candidates: Range<u32>,
+    pub procedures: u16,
+    first_candidate: u32,
+    candidate_count: u16,
 }
+
+impl Plan {
+    /// Positions for [`Dispatch::next`].
+    pub fn candidates(self) -> Range<u32> {
+        self.first_candidate..self.first_candidate + u32::from(self.candidate_count)
+    }
+}
+
+/// A candidate with the outline that it requires.
+type Listed = (Outline, &'static Candidate);
 
 /// The plan for each combination of heads that one thread has met.
 #[derive(Default)]
 pub struct Dispatch {
-    plans: FxHashMap<u64, Plan>,
-    /// Each with the outline that it requires.
-    candidates: Vec<(Outline, &'static Candidate)>,
+    plans: Quick<u64, Plan>,
+    candidates: Vec<Listed>,
 }
 
 impl Dispatch {
@@ -152,26 +161,8 @@ impl Dispatch {
         let own = u64::from(number(root.opcode) << 1 | u32::from(overlap));
         let append = |key: u64, &id: &Id| key << Head::CODE_BITS | u64::from(graph[id].head.code);
         let key = root.operands.iter().fold(own, append);
-        if let Some(plan) = self.plans.get(&key) {
-            return plan.clone();
-        }
-        let plan = self.select(root.opcode, root.operands.map(|id| graph[id].head), overlap);
-        self.plans.insert(key, plan.clone());
-        plan
-    }
-
-    #[cold]
-    fn select(&mut self, opcode: Opcode, heads: [Head; 3], overlap: bool) -> Plan {
-        let (all, start) =
-            (CANDIDATES.get(&opcode).map_or(&[][..], |all| all), self.candidates.len());
-        let fits = |candidate: &&Candidate| {
-            (overlap || !candidate.needs_overlap)
-                && candidate.filters.iter().zip(&heads).all(|(filter, head)| filter.admits(head))
-        };
-        self.candidates.extend(all.iter().filter(fits).map(|found| (found.outline, found)));
-        let passes = ON_OPCODES.iter().map(|(_, screen)| u32::from(screen(opcode, &heads)));
-        let procedures = passes.rev().fold(0, |later, own| later << 1 | own);
-        Plan { procedures, candidates: start as u32..self.candidates.len() as u32 }
+        let heads = || root.operands.map(|id| graph[id].head);
+        self.plans.get(&key, || select(&mut self.candidates, root.opcode, heads(), overlap))
     }
 
     /// Takes from `positions` the next candidate that could match an op with this outline.
@@ -184,4 +175,18 @@ impl Dispatch {
         let mut candidates = positions.map(|position| &self.candidates[position as usize]);
         candidates.find(|(required, _)| outline.contains(required)).map(|found| found.1)
     }
+}
+
+/// Makes a plan, whose candidates go at the end of `list`.
+fn select(list: &mut Vec<Listed>, opcode: Opcode, heads: [Head; 3], overlap: bool) -> Plan {
+    let (all, start) = (CANDIDATES.get(&opcode).map_or(&[][..], |all| all), list.len());
+    let fits = |candidate: &&Candidate| {
+        (overlap || !candidate.needs_overlap)
+            && candidate.filters.iter().zip(&heads).all(|(filter, head)| filter.admits(head))
+    };
+    list.extend(all.iter().filter(fits).map(|found| (found.outline, found)));
+    const { assert!(ON_OPCODES.len() <= u16::BITS as usize) };
+    let passes = ON_OPCODES.iter().map(|(_, screen)| u16::from(screen(opcode, &heads)));
+    let procedures = passes.rev().fold(0, |later, own| later << 1 | own);
+    Plan { procedures, first_candidate: start as u32, candidate_count: (list.len() - start) as u16 }
 }

@@ -6,7 +6,7 @@
 use crate::{head::Head, outline::Outline};
 use gpu_opt_ir::{Def, Inst, Ir, Ty};
 use gpu_opt_mlir::{Type, Value};
-use gpu_opt_semantics::{Flags, Opcode, Scalar, Term, facts::Facts, mask};
+use gpu_opt_semantics::{Flags, Opcode, Scalar, Term, facts::Facts};
 use rustc_hash::FxHashMap;
 use std::ops::{Index, Range};
 use std::rc::Rc;
@@ -25,6 +25,12 @@ impl Id {
     #[inline]
     pub fn position(self) -> usize {
         self.0 as usize
+    }
+
+    /// One of 64, so that nodes which are close to each other differ.
+    #[inline]
+    fn bit(self) -> u64 {
+        1 << (self.0 % u64::BITS)
     }
 }
 
@@ -60,6 +66,8 @@ pub struct Node {
     pub kind: Kind,
     pub head: Head,
     pub outline: Outline,
+    /// The [bits](Id::bit) of the node itself, and of its operands if it has any.
+    pub near: u64,
     /// A position in `Graph::facts`, unless the shared analysis must be asked: for `index`, and where
     /// it knows of assumptions.
     facts: Option<u32>,
@@ -210,11 +218,13 @@ impl Graph {
             None => self.derive_facts(ir, value, ty.scalar, &kind),
         };
         let head = Head::of(self, value, &kind, ty.scalar, has_facts);
-        let outline = match &kind {
-            Kind::Operation(operation) => Outline::of(self, operation),
-            _ => Outline::default(),
+        let (outline, near) = match kind {
+            Kind::Operation(operation @ Operation { operands: [a, b, c], .. }) => {
+                (Outline::of(self, &operation), id.bit() | a.bit() | b.bit() | c.bit())
+            }
+            _ => (Outline::default(), id.bit()),
         };
-        self.nodes.push(Node { value, ty, kind, head, outline, facts });
+        self.nodes.push(Node { value, ty, kind, head, outline, near, facts });
         self.ids.insert(value, id);
         id
     }
@@ -254,7 +264,8 @@ impl Graph {
             _ => ir.facts(value),
         };
         self.facts.push(facts);
-        (Some(self.facts.len() as u32 - 1), says_something(&facts))
+        // A bit always fits one bit, which is worth knowing too.
+        (Some(self.facts.len() as u32 - 1), facts.width() == 1 || !facts.is_unknown())
     }
 
     /// `None` if the shared analysis must be asked.
@@ -289,15 +300,6 @@ impl Graph {
             if self.outdated.is_empty() { position } else { self.outdated.start.min(position) };
         self.outdated = start..self.nodes.len() as u32;
     }
-}
-
-/// Whether the facts rule out some value. A bit always fits one bit, which is worth knowing too.
-#[inline]
-fn says_something(facts: &Facts) -> bool {
-    let is_whole = facts.umin() == 0
-        && facts.zeros() | facts.ones() == 0
-        && facts.umax() == mask(facts.width());
-    !is_whole || facts.width() == 1 || facts.smax().abs_diff(facts.smin()) != facts.umax()
 }
 
 /// How many lanes a vector has, if they are few and fixed.

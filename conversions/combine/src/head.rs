@@ -1,7 +1,7 @@
 //! A summary of each operand, by which most forms are ruled out before any matching.
 
 use crate::dispatch::swapped;
-use crate::graph::{Graph, Id, Kind, Operation};
+use crate::graph::{Graph, Kind, Operation};
 use gpu_opt_mlir::{Op, Value};
 use gpu_opt_rules::{Expr, ExprKind, Form, Guard, Hint};
 use gpu_opt_semantics::{IntPredicate, Opcode, Scalar, mask};
@@ -259,13 +259,8 @@ pub fn variables_near(pattern: &Expr, depth: u32) -> u32 {
     }
 }
 
-/// Whether the first two operands are one value, or one has the other or an operand of it as operand.
+/// Whether the first two operands may be one value, or one have the other or an operand of it as operand.
 #[inline]
 pub fn operands_overlap(graph: &Graph, root: &Operation) -> bool {
-    let near = |id: Id| {
-        graph[id].operation().map_or([id; 4], |Operation { operands: [a, b, c], .. }| [id, a, b, c])
-    };
-    let (left, right) = (near(root.operands[0]), near(root.operands[1]));
-    left.iter()
-        .fold(false, |any, id| any | right.iter().fold(false, |any, other| any | (id == other)))
+    graph[root.operands[0]].near & graph[root.operands[1]].near != 0
 }

@@ -7,11 +7,11 @@ use gpu_opt_rules::{Expr, ExprKind};
 use gpu_opt_semantics::{Flags, Opcode};
 
 /// How many levels of ops an outline covers, the op's own included.
-const LEVELS: usize = 4;
+const LEVELS: u32 = u128::BITS / u32::BITS;
 
-/// The opcodes and flags of an op, of its operands, of theirs, and so on.
+/// The opcodes and flags of an op, of its operands, of theirs, and so on: a word for each level.
 #[derive(Clone, Copy, Default)]
-pub struct Outline([u32; LEVELS]);
+pub struct Outline(u128);
 
 /// The flags, and above them a bit for the opcode without its predicate. Rare opcodes share theirs.
 #[inline]
@@ -25,10 +25,8 @@ impl Outline {
     #[inline]
     pub fn of(graph: &Graph, operation: &Operation) -> Self {
         let [a, b, c] = operation.operands;
-        let below = |level: usize| {
-            graph[a].outline.0[level] | graph[b].outline.0[level] | graph[c].outline.0[level]
-        };
-        Self([marks(operation.opcode, operation.flags), below(0), below(1), below(2)])
+        let below = graph[a].outline.0 | graph[b].outline.0 | graph[c].outline.0;
+        Self(below << u32::BITS | u128::from(marks(operation.opcode, operation.flags)))
     }
 
     /// What every match of `pattern` has.
@@ -38,12 +36,12 @@ impl Outline {
         outline
     }
 
-    fn require(&mut self, pattern: &Expr, level: usize) {
+    fn require(&mut self, pattern: &Expr, level: u32) {
         match pattern.kind {
             _ if pattern.is_constant || level == LEVELS => {}
             ExprKind::Part(_, inner) => self.require(inner, level),
             ExprKind::Op { opcode, flags, operands } => {
-                self.0[level] |= marks(opcode, flags.fixed);
+                self.0 |= u128::from(marks(opcode, flags.fixed)) << (level * u32::BITS);
                 operands.iter().for_each(|operand| self.require(operand, level + 1));
             }
             _ => {}
@@ -52,6 +50,6 @@ impl Outline {
 
     #[inline]
     pub fn contains(&self, other: &Self) -> bool {
-        self.0.iter().zip(other.0).fold(0, |missing, (own, other)| missing | other & !own) == 0
+        other.0 & !self.0 == 0
     }
 }

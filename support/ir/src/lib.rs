@@ -37,6 +37,7 @@ pub use conversion::{Conversion, Legalization};
 pub use dialect::{DialectDef, attribute_values};
 pub use dominance::DominatorTree;
 pub use function::{Function, functions_in, has_convention, is_kernel};
+pub use memo::Quick;
 pub use mixed::Mixed;
 pub use pass::{PassDef, PassRun, add_patterns};
 pub use regions::{is_boundary, is_control_flow};

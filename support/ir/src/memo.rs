@@ -1,7 +1,7 @@
 //! Tables of computed values, for one thread.
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::RefCell;
 use std::hash::{BuildHasher, Hash};
 
 /// How much room a table keeps from one function for the next.
@@ -43,32 +43,57 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     }
 }
 
-const RECENT_SLOTS: usize = 256;
+const RECENT_SLOTS: usize = 512;
 
-type Slot<K, V> = Cell<Option<(K, V)>>;
+type Slots<K, V> = [Option<(K, V)>; RECENT_SLOTS];
 
 /// Remembers recent answers. For keys such as constants, whose full table would outgrow the
 /// processor's cache and cost more than computing again.
-pub(crate) struct Recent<K, V>(OnceCell<Box<[Slot<K, V>; RECENT_SLOTS]>>);
+pub(crate) struct Recent<K, V>(RefCell<Option<Box<Slots<K, V>>>>);
 
 impl<K, V> Default for Recent<K, V> {
     fn default() -> Self {
-        Self(OnceCell::new())
+        Self(RefCell::default())
     }
 }
 
 impl<K: Eq + Hash + Copy, V: Copy> Recent<K, V> {
     #[inline(always)]
     pub fn get(&self, key: &K, compute: impl FnOnce() -> V) -> V {
-        let slots = self.0.get_or_init(|| Box::new([const { Cell::new(None) }; RECENT_SLOTS]));
-        let slot = &slots[FxBuildHasher.hash_one(key) as usize % RECENT_SLOTS];
-        match slot.get() {
-            Some((held, value)) if held == *key => value,
-            _ => {
-                let value = compute();
-                slot.set(Some((*key, value)));
-                value
-            }
+        let position = FxBuildHasher.hash_one(key) as usize % RECENT_SLOTS;
+        if let Some(slots) = self.0.borrow().as_deref()
+            && let Some((held, value)) = &slots[position]
+            && held == key
+        {
+            return *value;
         }
+        self.fill(position, *key, compute)
+    }
+
+    #[inline(never)]
+    fn fill(&self, position: usize, key: K, compute: impl FnOnce() -> V) -> V {
+        let value = compute();
+        let slots = &mut *self.0.borrow_mut();
+        slots.get_or_insert_with(|| Box::new([None; RECENT_SLOTS]))[position] = Some((key, value));
+        value
+    }
+}
+
+/// Remembers every answer, and finds a recent one in a few cycles. For what is asked of each op.
+pub struct Quick<K, V> {
+    recent: Recent<K, V>,
+    all: Memo<K, V>,
+}
+
+impl<K, V> Default for Quick<K, V> {
+    fn default() -> Self {
+        Self { recent: Recent::default(), all: Memo::default() }
+    }
+}
+
+impl<K: Eq + Hash + Copy, V: Copy> Quick<K, V> {
+    #[inline(always)]
+    pub fn get(&self, key: &K, compute: impl FnOnce() -> V) -> V {
+        self.recent.get(key, || self.all.get(key, compute))
     }
 }

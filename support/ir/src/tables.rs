@@ -1,7 +1,7 @@
 //! Per-thread caches of what is interned in a context, so that hot paths compare pointers and never
 //! take the context's locks.
 
-use crate::memo::{Memo, Recent};
+use crate::memo::{Memo, Quick, Recent};
 use crate::spelling::{self, Flavor};
 use crate::{Ty, dialect, gep, text::Texts};
 use gpu_opt_mlir::{
@@ -38,18 +38,18 @@ type Shape = (Signature, Type, Option<Type>);
 
 #[derive(Default)]
 pub(crate) struct Tables {
-    kinds: Memo<OpName, NameKind>,
+    kinds: Quick<OpName, NameKind>,
     names: Memo<(usize, usize), OpName>,
-    meanings: Memo<Shape, Option<(Opcode, Flags, Ty)>>,
+    meanings: Quick<Shape, Option<(Opcode, Flags, Ty)>>,
     numbers: Recent<(Signature, Type), Option<(u128, Scalar)>>,
     stamps: Memo<(Opcode, Flags, Flavor), Option<Signature>>,
-    recipes: Memo<Request, (Signature, Type)>,
+    recipes: Quick<Request, (Signature, Type)>,
     holdable: Memo<(Opcode, Flavor), Flags>,
     /// A stamp for each flavor, and the value that it holds.
     sample_constants: Memo<Flavor, (Signature, Attribute)>,
     constant_stamps: Recent<(Type, u128, Flavor), Signature>,
-    views: Memo<Type, Option<Ty>>,
-    types: Memo<(Scalar, Option<Type>), Type>,
+    views: Quick<Type, Option<Ty>>,
+    types: Quick<(Scalar, Option<Type>), Type>,
     /// By name: that name, and no operand bundles.
     pub intrinsics: Memo<String, [Attribute; 2]>,
     /// By the number of arguments.

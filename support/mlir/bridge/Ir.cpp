@@ -111,6 +111,13 @@ bool gpuOptHasOneUse(MlirValue value) { return unwrap(value).hasOneUse(); }
 
 MlirOperation gpuOptDefiningOp(MlirValue value) { return wrap(unwrap(value).getDefiningOp()); }
 
+// A walk mostly waits for memory, and the ops of a block were allocated one after the other.
+MlirOperation gpuOptNextOp(MlirOperation op) {
+  for (size_t line = 24; line < 27; ++line)
+    __builtin_prefetch(static_cast<const char *>(op.ptr) + 64 * line);
+  return wrap(unwrap(op)->getNextNode());
+}
+
 MlirOperation gpuOptPreviousOp(MlirOperation op) { return wrap(unwrap(op)->getPrevNode()); }
 
 MlirOperation gpuOptLastOp(MlirBlock block) {

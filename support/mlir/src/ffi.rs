@@ -27,6 +27,7 @@ unsafe extern "C" {
     pub fn gpuOptContextOf(op: MlirOperation) -> MlirContext;
     pub fn gpuOptHasOneUse(value: MlirValue) -> bool;
     pub fn gpuOptDefiningOp(value: MlirValue) -> MlirOperation;
+    pub fn gpuOptNextOp(op: MlirOperation) -> MlirOperation;
     pub fn gpuOptPreviousOp(op: MlirOperation) -> MlirOperation;
     pub fn gpuOptLastOp(block: MlirBlock) -> MlirOperation;
     pub fn gpuOptCreate(spec: &NewOp) -> MlirOperation;

@@ -276,7 +276,7 @@ impl Op {
     /// The next op in the block of this op, which must be attached.
     #[inline]
     pub fn next(self) -> Option<Op> {
-        unsafe { Op::from_raw(mlirOperationGetNextInBlock(self.raw())) }
+        unsafe { Op::from_raw(ffi::gpuOptNextOp(self.raw())) }
     }
 
     /// The previous op in the block of this op, which must be attached.

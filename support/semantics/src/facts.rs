@@ -249,6 +249,16 @@ impl Facts {
         sign_extend(self.words[5], self.width())
     }
 
+    /// Whether they rule out no value.
+    #[inline]
+    pub fn is_unknown(&self) -> bool {
+        let [zeros, ones, umin, umax, smin, smax] = self.words;
+        zeros | ones | umin == 0
+            && umax == mask(self.width())
+            && smax == umax >> 1
+            && smin == umax ^ smax
+    }
+
     /// The value, if every bit is known.
     #[inline]
     pub fn constant(&self) -> Option<u128> {

@@ -64,7 +64,16 @@ impl fmt::Display for Scalar {
 /// The low `width` bits, for `width` in 0..=128.
 #[inline]
 pub const fn mask(width: u32) -> u128 {
-    !u128::MAX.unbounded_shl(width)
+    // A shift of two words takes a dozen instructions.
+    const MASKS: [u128; 129] = {
+        let (mut masks, mut width) = ([0; 129], 1);
+        while width < masks.len() {
+            masks[width] = masks[width - 1] << 1 | 1;
+            width += 1;
+        }
+        masks
+    };
+    MASKS[if width < 128 { width as usize } else { 128 }]
 }
 
 /// The low `width` bits as a signed number, for `width` in 1..=128.

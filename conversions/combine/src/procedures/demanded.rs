@@ -43,20 +43,29 @@ impl<'a> Demand<'a, '_> {
 
     /// Something simpler than `id` with the same `demanded` bits, and poison only if `id` is.
     fn simpler(&mut self, id: Id, demanded: u128, depth: u32) -> Option<Term> {
-        let ty = self.combiner.state.graph[id].ty.scalar;
-        let Known { zeros, ones } = self.known(id);
-        if demanded & !(zeros | ones) == 0 {
-            return Some(Term::known(ty, ones & demanded));
+        let graph = &self.combiner.state.graph;
+        let (node, mut operation) = (&graph[id], graph[id].operation()?);
+        let ty = node.ty.scalar;
+        if node.head.has_facts() || demanded == 0 {
+            let Known { zeros, ones } = self.known(id);
+            if demanded & !(zeros | ones) == 0 {
+                return Some(Term::known(ty, ones & demanded));
+            }
         }
-        let operation = self.operation(id)?;
-        if let Some(operand) = self.passed_through(&operation, demanded, ty.width()) {
-            return Some(self.combiner.term(&self.builder(), operand));
+        if operation.operands.iter().any(|&operand| graph[operand].head.has_facts())
+            || operation.opcode == AShr
+        {
+            operation.opcode = self.plainest_opcode(&operation, ty.width());
+            if let Some(operand) = self.passed_through(&operation, demanded, ty.width()) {
+                return Some(self.combiner.term(&self.builder(), operand));
+            }
         }
         (depth < MAX_DEPTH && self.combiner.has_one_use(id)).then_some(())?;
         (self.plainer(&operation, demanded, ty))
             .or_else(|| self.with_simpler_operand(&operation, ty, demanded, depth + 1))
     }
 
+    #[inline(always)]
     fn with_simpler_operand(
         &mut self,
         operation: &Operation,
@@ -66,8 +75,8 @@ impl<'a> Demand<'a, '_> {
     ) -> Option<Term> {
         for (position, &operand) in operation.operands().iter().enumerate() {
             let node = &self.combiner.state.graph[operand];
-            let all = mask(node.ty.scalar.width());
             if node.operation().is_some()
+                && let all = mask(node.ty.scalar.width())
                 && let Some(read) = self.bits_read(operation, position, demanded, ty.width())
                 && read & all != all
                 && let Some(simpler) = self.simpler(operand, read & all, depth)
@@ -90,6 +99,7 @@ impl<'a> Demand<'a, '_> {
     }
 
     /// The bits of one operand that the `demanded` bits of the result depend on; `None` for all.
+    #[inline(always)]
     fn bits_read(
         &self,
         operation: &Operation,
@@ -175,6 +185,7 @@ impl<'a> Demand<'a, '_> {
     }
 
     /// A plainer op that has the `demanded` bits of the result.
+    #[inline(always)]
     fn plainer(&self, operation: &Operation, demanded: u128, ty: Scalar) -> Option<Term> {
         let (width, [a, b, c]) = (ty.width(), operation.operands);
         let shift = |opcode, id, amount: u32| {
@@ -207,16 +218,14 @@ impl<'a> Demand<'a, '_> {
         }
     }
 
-    /// The op of `id`, with a sum that cannot carry as the union that it is.
-    fn operation(&self, id: Id) -> Option<Operation> {
-        let operation = self.combiner.state.graph[id].operation()?;
-        let cannot_carry = || {
-            let [a, b, _] = operation.operands;
-            let width = self.combiner.state.graph[id].ty.scalar.width();
-            self.known(a).zeros | self.known(b).zeros == mask(width)
-        };
-        let is_union = operation.opcode == Add && cannot_carry();
-        Some(if is_union { Operation { opcode: Or, ..operation } } else { operation })
+    /// A sum that cannot carry counts as the union that it is.
+    fn plainest_opcode(
+        &self,
+        &Operation { opcode, operands: [a, b, _], .. }: &Operation,
+        width: u32,
+    ) -> Opcode {
+        let is_union = opcode == Add && self.known(a).zeros | self.known(b).zeros == mask(width);
+        if is_union { Or } else { opcode }
     }
 
     fn source_width(&self, cast: &Operation) -> u32 {
@@ -241,5 +250,6 @@ impl<'a> Demand<'a, '_> {
 
 /// Carries go upwards, so a sum's bit depends on all below it.
 fn up_to_highest(bits: u128) -> u128 {
-    mask(128 - bits.leading_zeros())
+    // Most are such masks already.
+    if bits & bits.wrapping_add(1) == 0 { bits } else { mask(128 - bits.leading_zeros()) }
 }

@@ -26,8 +26,12 @@ fn remainder_from_quotient(combiner: &mut Combiner, root: &Root) -> Option<Chang
     let [x, y, _] = root.operation.operands;
     (!combiner.state.graph[y].is_constant()).then_some(())?;
     (!is_bypassed(&root.inst)).then_some(())?;
-    let division = find_division(combiner, &root.inst, opcode)?;
+    // A division further on may yet lose its signs, as this remainder has.
+    let is_quotient =
+        |found: Opcode| matches!(found, Opcode::UDiv | Opcode::SDiv | Opcode::FloorSDiv);
+    find_division(combiner, &root.inst, is_quotient)?;
     combiner.may_fire_late().then_some(())?;
+    let division = find_division(combiner, &root.inst, |found| found == opcode)?;
 
     let (ir, builder, ty) = (combiner.ir, combiner.builder(&root.inst), root.inst.ty.scalar);
     combiner.weaken(&division, Flags::NONE);
@@ -56,7 +60,11 @@ fn is_bypassed(remainder: &Inst) -> bool {
     remainder.ty.scalar.width() > 32 && remainder.op.ancestors().skip(1).any(is_gpu_code)
 }
 
-fn find_division(combiner: &Combiner, remainder: &Inst, opcode: Opcode) -> Option<Inst> {
+fn find_division(
+    combiner: &Combiner,
+    remainder: &Inst,
+    is_wanted: impl Fn(Opcode) -> bool,
+) -> Option<Inst> {
     let (ir, &[x, y]) = (combiner.ir, remainder.operands()) else { return None };
     let is_dividend =
         |value| value == x || ir.constant(x).is_some_and(|bits| ir.constant(value) == Some(bits));
@@ -64,7 +72,7 @@ fn find_division(combiner: &Combiner, remainder: &Inst, opcode: Opcode) -> Optio
     users.filter(|user| user.block() == remainder.op.block()).find_map(|user| {
         match ir.decode(user) {
             Def::Inst(inst)
-                if inst.opcode == opcode
+                if is_wanted(inst.opcode)
                     && inst.operands()[1] == y
                     && is_dividend(inst.operands()[0]) =>
             {
