@@ -52,9 +52,8 @@ impl<'a> Demand<'a, '_> {
                 return Some(Term::known(ty, ones & demanded));
             }
         }
-        if operation.operands.iter().any(|&operand| graph[operand].head.has_facts())
-            || operation.opcode == AShr
-        {
+        let needs_facts = matches!(operation.opcode, And | Or | Xor | Add | Sub);
+        if !needs_facts || operation.operands.iter().any(|&id| graph[id].head.has_facts()) {
             operation.opcode = self.plainest_opcode(&operation, ty.width());
             if let Some(operand) = self.passed_through(&operation, demanded, ty.width()) {
                 return Some(self.combiner.term(&self.builder(), operand));
