@@ -17,7 +17,8 @@ pub fn protect(ir: &Ir) {
     }
     for op in ir.ops() {
         for (position, operand) in op.operands().enumerate() {
-            let lanes = signed_lanes(ir, operand);
+            let mut lanes = signed_lanes(ir, operand);
+            drop_overwritten(ir, op, operand, &mut lanes);
             if !lanes.is_empty() && sign_matters(ir, op, position) && ir.is_device_code(op) {
                 ir.record("negative_zero", op);
                 let hidden = hidden(&ir.before(op).with_lanes(None), operand, &lanes);
@@ -47,6 +48,27 @@ fn signed_lanes(ir: &Ir, value: Value) -> Vec<usize> {
         return Vec::new();
     };
     (0..count as usize).filter(|&lane| elements.element_bits(lane) == Some((SIGN, 32))).collect()
+}
+
+/// Drops the lanes of `vector` that a chain of insertions from `user` replaces, as in an earlier run's
+/// output.
+fn drop_overwritten(ir: &Ir, mut user: Op, mut vector: Value, lanes: &mut Vec<usize>) {
+    for _ in 0..lanes.len() {
+        let Some(lane) = lane_inserted_into(ir, user, vector) else { return };
+        lanes.retain(|&other| other != lane);
+        vector = user.result(0);
+        let Some(next) = vector.users().next().filter(|_| vector.has_one_use()) else { return };
+        user = next;
+    }
+}
+
+fn lane_inserted_into(ir: &Ir, op: Op, vector: Value) -> Option<usize> {
+    if op.is("llvm.insertelement") && op.operand(0) == vector {
+        return ir.constant(op.operand(2))?.try_into().ok();
+    }
+    (op.is("vector.insert") && op.operand(1) == vector).then_some(())?;
+    let [lane] = op.attribute("static_position")?.as_integers()?[..] else { return None };
+    lane.try_into().ok()
 }
 
 /// Whether `llc` could make an inline operand of this operand of `op`, and the result would show it.

@@ -1,7 +1,7 @@
 //! Global stores, private memory and constant buffers.
 
 use gpu_opt_ir::shorthand::{integer, integer_or, operand};
-use gpu_opt_mlir::{Context, Type, TypeKind};
+use gpu_opt_mlir::{Context, Type};
 use gpu_opt_semantics::{AttributeDef, AttributeKind, Constraint, Effects, OpDef, Scalar};
 
 /// The address spaces.
@@ -17,7 +17,7 @@ pub mod space {
 
 /// The address space of an LLVM pointer type.
 pub fn space_of(pointer: Type) -> Option<u32> {
-    if let TypeKind::Pointer(space) = pointer.kind() { Some(space) } else { None }
+    pointer.address_space()
 }
 
 /// `!llvm.array<length x i32>`.

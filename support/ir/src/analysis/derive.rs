@@ -2,7 +2,7 @@
 
 use super::{Inputs, dispatch};
 use crate::affine::{self, MOD, Node};
-use crate::{Def, Ir, attribute_values, spelling::words, tables::NameKind};
+use crate::{Def, Ir, attribute_values, tables::NameKind};
 use gpu_opt_mlir::{AffineKind, Attribute, Op, Trait, Value};
 use gpu_opt_semantics::facts::{Facts, FactsDomain};
 use gpu_opt_semantics::{Flags, IntPredicate, OpDef, Opcode, Scalar, mask, sign_extend};
@@ -161,12 +161,8 @@ fn stated_range(ir: &Ir, op: Op, width: u32) -> Option<Facts> {
     range(ir, op.attribute("range").or_else(on_call)?, width)
 }
 
-/// Reads `#llvm.constant_range<i32, from, below>`, which may wrap.
 fn range(ir: &Ir, attribute: Attribute, width: u32) -> Option<Facts> {
-    let text = ir.text_of(attribute);
-    let mut words = words(text.strip_prefix("#llvm.constant_range")?);
-    (words.next()? == format!("i{width}")).then_some(())?;
-    let (from, below): (i128, i128) = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
+    let (from, below) = ir.constant_range(attribute, width)?;
     let (min, max) = (from as u128 & mask(width), below.wrapping_sub(1) as u128 & mask(width));
     let signed = Facts::signed_range(width, sign_extend(min, width), sign_extend(max, width));
     Some(Facts::unsigned_range(width, min, max).meet(&signed))

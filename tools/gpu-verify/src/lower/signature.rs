@@ -104,14 +104,9 @@ impl Lowering<'_> {
 
     /// `x`, or poison outside of `#llvm.constant_range<type, from, below>`, which may wrap.
     pub(super) fn within(&self, range: Attribute, x: Term) -> Lowered<Term> {
-        let text = range.to_string();
-        let ends = || {
-            let ends = text.strip_prefix(&format!("#llvm.constant_range<{}, ", x.ty))?;
-            let (from, below) = ends.strip_suffix('>')?.split_once(", ")?;
-            Some((from.parse::<i128>().ok()?, below.parse::<i128>().ok()?))
-        };
+        let ends = self.ir.constant_range(range, x.ty.width());
         let (from, below) =
-            ends().ok_or_else(|| Unsupported(format!("unsupported range {text}")))?;
+            ends.ok_or_else(|| Unsupported(format!("unsupported range {range}")))?;
         let inside = (self.number(x) - from).ult(below.wrapping_sub(from));
         Ok(self.program.poison_unless(inside.term(), x))
     }
