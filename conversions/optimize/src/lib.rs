@@ -4,9 +4,10 @@ use gpu_opt_amdgcn::CHIPSET;
 use gpu_opt_amdgcn_to_llvm::CONVERT_AMDGCN_TO_LLVM;
 use gpu_opt_combine::GPU_COMBINE;
 use gpu_opt_hoist_constants::HOIST_CONSTANTS;
-use gpu_opt_ir::{PassDef, PassRun, functions_in};
-use gpu_opt_mlir::{Op, Outcome, Walk};
+use gpu_opt_ir::{Function, PassDef, PassRun};
+use gpu_opt_mlir::{Outcome, Walk};
 use gpu_opt_specialize::{KEEP_SIGNATURES, REMARKS, SPECIALIZE_INDEX_MATH, SPECIALIZED};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub static PASSES: &[&PassDef] = &[&OPTIMIZE_AMDGPU];
 
@@ -35,28 +36,36 @@ fn run(run: &PassRun) -> Outcome {
     // a target op becomes.
     for round in 0..MAX_ROUNDS {
         step(&GPU_COMBINE)?;
-        let count = specialized_count(run.root);
+        let mut functions = run.functions();
+        let count = specialized_count(&functions);
         if round == 0 {
             step(&SPECIALIZE_INDEX_MATH)?;
+            functions = run.functions();
         }
-        if holds_target_op(run.root) {
+        if any_holds_target_op(run, &functions)? {
             step(&CONVERT_AMDGCN_TO_LLVM)?;
-        } else if specialized_count(run.root) == count {
+        } else if specialized_count(&functions) == count {
             break;
         }
     }
     step(&HOIST_CONSTANTS)
 }
 
-fn specialized_count(root: Op) -> usize {
-    functions_in(root).iter().filter(|it| it.op.attribute(SPECIALIZED).is_some()).count()
+fn specialized_count(functions: &[Function]) -> usize {
+    functions.iter().filter(|function| function.op.attribute(SPECIALIZED).is_some()).count()
 }
 
-fn holds_target_op(root: Op) -> bool {
-    let mut found = false;
-    root.walk(|op| {
-        found = found || op.name().dialect() == gpu_opt_amdgcn::DIALECT.name;
-        if found { Walk::Skip } else { Walk::Enter }
-    });
-    found
+fn any_holds_target_op(run: &PassRun, functions: &[Function]) -> Outcome<bool> {
+    let found = AtomicBool::new(false);
+    run.each_of(functions, |ir| {
+        ir.function().op.walk(|op| {
+            if ir.definition_of(op).is_some() && op.name().dialect() == gpu_opt_amdgcn::DIALECT.name
+            {
+                found.store(true, Relaxed);
+            }
+            if found.load(Relaxed) { Walk::Skip } else { Walk::Enter }
+        });
+        Ok(())
+    })?;
+    Ok(found.into_inner())
 }
