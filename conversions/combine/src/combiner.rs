@@ -79,8 +79,8 @@ impl<'a> Combiner<'a> {
     }
 
     /// Takes note of `op` for the ops after it, and tries no rule.
-    pub fn pass_over(&mut self, op: Op) {
-        if let Def::Inst(inst) = self.ir.decode(op)
+    pub fn pass_over(&mut self, op: Op, summary: &Summary) {
+        if let Def::Inst(inst) = self.ir.decode_summary(op, summary)
             && let Some(id) = self.state.graph.add(self.ir, &inst)
         {
             self.state.numbering.add(&self.state.graph, id);

@@ -9,6 +9,7 @@ use gpu_opt_ir::{Flavor, Quick, spellings};
 use gpu_opt_rules::{Expr, ExprKind, Form, Rule};
 use gpu_opt_semantics::Opcode;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
 use std::{mem::discriminant, ops::Range, sync::LazyLock};
 
 /// A form with one order for the operands of each commutative op.
@@ -151,7 +152,16 @@ type Listed = (Outline, &'static Candidate);
 #[derive(Default)]
 pub struct Dispatch {
     plans: Quick<u64, Plan>,
+    lists: Lists,
+}
+
+/// What plans are made of.
+#[derive(Default)]
+struct Lists {
     candidates: Vec<Listed>,
+    /// A bit for each candidate of an opcode that admits a head at an operand's position. There are
+    /// far fewer of these than of plans.
+    admitting: FxHashMap<(Opcode, usize, u32), Box<[u64]>>,
 }
 
 impl Dispatch {
@@ -162,7 +172,7 @@ impl Dispatch {
         let append = |key: u64, &id: &Id| key << Head::CODE_BITS | u64::from(graph[id].head.code);
         let key = root.operands.iter().fold(own, append);
         let heads = || root.operands.map(|id| graph[id].head);
-        self.plans.get(&key, || select(&mut self.candidates, root.opcode, heads(), overlap))
+        self.plans.get(&key, || self.lists.plan(root.opcode, heads(), overlap))
     }
 
     /// Takes from `positions` the next candidate that could match an op with this outline.
@@ -172,21 +182,41 @@ impl Dispatch {
         positions: &mut Range<u32>,
         outline: &Outline,
     ) -> Option<&'static Candidate> {
-        let mut candidates = positions.map(|position| &self.candidates[position as usize]);
+        let mut candidates = positions.map(|position| &self.lists.candidates[position as usize]);
         candidates.find(|(required, _)| outline.contains(required)).map(|found| found.1)
     }
 }
 
-/// Makes a plan, whose candidates go at the end of `list`.
-fn select(list: &mut Vec<Listed>, opcode: Opcode, heads: [Head; 3], overlap: bool) -> Plan {
-    let (all, start) = (CANDIDATES.get(&opcode).map_or(&[][..], |all| all), list.len());
-    let fits = |candidate: &&Candidate| {
-        (overlap || !candidate.needs_overlap)
-            && candidate.filters.iter().zip(&heads).all(|(filter, head)| filter.admits(head))
-    };
-    list.extend(all.iter().filter(fits).map(|found| (found.outline, found)));
-    const { assert!(ON_OPCODES.len() <= u16::BITS as usize) };
-    let passes = ON_OPCODES.iter().map(|(_, screen)| u16::from(screen(opcode, &heads)));
-    let procedures = passes.rev().fold(0, |later, own| later << 1 | own);
-    Plan { procedures, first_candidate: start as u32, candidate_count: (list.len() - start) as u16 }
+impl Lists {
+    fn plan(&mut self, opcode: Opcode, heads: [Head; 3], overlap: bool) -> Plan {
+        let (all, start) = (CANDIDATES.get(&opcode).map_or(&[][..], |all| all), self.candidates.len());
+        let mut admitted: SmallVec<[u64; 8]> = smallvec![u64::MAX; all.len().div_ceil(WORD)];
+        for (position, head) in heads.iter().enumerate() {
+            let admits = |candidate: &Candidate| candidate.filters[position].admits(head);
+            let words = || all.chunks(WORD).map(|chunk| bits(chunk.iter().map(admits))).collect();
+            let words = self.admitting.entry((opcode, position, head.code)).or_insert_with(words);
+            admitted.iter_mut().zip(words).for_each(|(kept, word)| *kept &= *word);
+        }
+        for (chunk, mut word) in all.chunks(WORD).zip(admitted) {
+            while let Some(candidate) = chunk.get(word.trailing_zeros() as usize) {
+                if overlap || !candidate.needs_overlap {
+                    self.candidates.push((candidate.outline, candidate));
+                }
+                word &= word - 1;
+            }
+        }
+        const { assert!(ON_OPCODES.len() <= u16::BITS as usize) };
+        Plan {
+            procedures: bits(ON_OPCODES.iter().map(|(_, screen)| screen(opcode, &heads))) as u16,
+            first_candidate: start as u32,
+            candidate_count: (self.candidates.len() - start) as u16,
+        }
+    }
+}
+
+const WORD: usize = u64::BITS as usize;
+
+/// The first truth is the lowest bit.
+fn bits(truths: impl DoubleEndedIterator<Item = bool>) -> u64 {
+    truths.rev().fold(0, |later, own| later << 1 | u64::from(own))
 }

@@ -121,7 +121,7 @@ impl Driver<'_, '_> {
     fn simplify(&mut self, op: Op, summary: &Summary) -> Option<Op> {
         let end = op.next();
         if self.only.as_ref().is_some_and(|only| !only.contains(&op)) {
-            self.combiner.pass_over(op);
+            self.combiner.pass_over(op, summary);
             return end;
         }
         let (mut op, mut summary, mut after) = (op, *summary, end);

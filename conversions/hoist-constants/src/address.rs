@@ -4,7 +4,7 @@ use gpu_opt_amdgcn::{Access, memref_space};
 use gpu_opt_ir::layout::Abi;
 use gpu_opt_ir::{Def, Ir, gep};
 use gpu_opt_mlir::{Op, OpName, Type, TypeKind, Value};
-use gpu_opt_semantics::{Flags, Opcode, sign_extend};
+use gpu_opt_semantics::{Flags, Opcode, Term, sign_extend};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::rc::Rc;
@@ -49,6 +49,14 @@ pub struct Address {
     pub operand: usize,
 }
 
+/// One step from `base` to a pointer.
+#[derive(Clone, Copy)]
+struct Hop {
+    base: Value,
+    constant: i64,
+    term: Option<Scaled>,
+}
+
 struct MemRef {
     access: Access,
     strides: Vec<i64>,
@@ -59,6 +67,8 @@ pub struct Reader<'a> {
     accesses: SmallVec<[(OpName, usize); 9]>,
     step_name: Option<OpName>,
     memrefs: FxHashMap<Type, Option<Rc<MemRef>>>,
+    /// The pointers that were last read at each depth, as neighbouring accesses share most of them.
+    latest: [Option<(Value, Option<Hop>)>; MAX_DEPTH],
 }
 
 fn access_in(space: u32) -> Option<Access> {
@@ -71,6 +81,10 @@ fn access_in(space: u32) -> Option<Access> {
     }
 }
 
+fn signed(constant: Term) -> Option<i64> {
+    Some(sign_extend(constant.bits()?, constant.ty.width()) as i64)
+}
+
 impl<'a> Reader<'a> {
     pub fn new(ir: &'a Ir<'a>) -> Self {
         let name = |name| ir.context().op_name(name);
@@ -79,10 +93,12 @@ impl<'a> Reader<'a> {
             accesses: ACCESSES.iter().filter_map(|&(op, at)| Some((name(op)?, at))).collect(),
             step_name: name(gep::NAME),
             memrefs: FxHashMap::default(),
+            latest: [None; MAX_DEPTH],
         }
     }
 
-    /// `None` if `op` is no access, or one that this does not understand.
+    /// `None` if `op` is no access, or one that this does not understand. The function must not change
+    /// between calls.
     #[inline]
     pub fn address(&mut self, op: Op, name: OpName) -> Option<Address> {
         let &(_, position) = self.accesses.iter().find(|(access, _)| *access == name)?;
@@ -93,23 +109,17 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn pointer_address(&self, mut start: Value, space: u32, operand: usize) -> Option<Address> {
+    fn pointer_address(&mut self, mut start: Value, space: u32, operand: usize) -> Option<Address> {
         let (access, bits) = (access_in(space)?, Abi::Amdgcn.pointer_bits(space));
         let (mut offset, mut terms) = (0_i64, SmallVec::new());
-        for _ in 0..MAX_DEPTH {
-            let Some((op, step)) = self.step(start) else { break };
-            let (mut sum, mut variables, mut term) = (step.constant, 0, None);
-            for (&bytes, position) in step.scales.iter().zip(1..) {
-                let (variable, constant) = self.split(op.operand(position), bits);
-                sum = sum.wrapping_add(constant.wrapping_mul(bytes));
-                if let Some(index) = variable {
-                    (variables, term) = (variables + 1, Some(Scaled { index, bytes }));
-                }
-            }
-            if variables > 1 || variables == 1 && sum == 0 {
-                break;
-            }
-            (start, offset) = (op.operand(0), offset.wrapping_add(sum));
+        for depth in 0..MAX_DEPTH {
+            let hop = match self.latest[depth] {
+                Some((pointer, hop)) if pointer == start => hop,
+                _ => self.hop(start, bits),
+            };
+            self.latest[depth] = Some((start, hop));
+            let Some(Hop { base, constant, term }) = hop else { break };
+            (start, offset) = (base, offset.wrapping_add(constant));
             if let Some(term) = term {
                 terms.push(term);
                 break;
@@ -117,6 +127,20 @@ impl<'a> Reader<'a> {
         }
         let offset = sign_extend(offset as u128, bits) as i64;
         Some(Address { root: Root { start, terms }, offset, access, operand })
+    }
+
+    /// `None` if `pointer` is better taken as a root.
+    fn hop(&self, pointer: Value, bits: u32) -> Option<Hop> {
+        let (op, step) = self.step(pointer)?;
+        let (mut sum, mut term) = (step.constant, None);
+        for (&bytes, position) in step.scales.iter().zip(1..) {
+            let (variable, constant) = self.split(op.operand(position), bits);
+            sum = sum.wrapping_add(constant.wrapping_mul(bytes));
+            if variable.is_some_and(|index| term.replace(Scaled { index, bytes }).is_some()) {
+                return None;
+            }
+        }
+        (term.is_none() || sum != 0).then(|| Hop { base: op.operand(0), constant: sum, term })
     }
 
     fn memref_address(&mut self, op: Op, position: usize) -> Option<Address> {
@@ -138,7 +162,7 @@ impl<'a> Reader<'a> {
         for _ in 0..MAX_DEPTH {
             let inst = match self.ir.def(index) {
                 Def::Constant(term) if term.ty.width() <= 64 => {
-                    return (None, sum.wrapping_add(self.signed(index).unwrap_or_default()));
+                    return (None, sum.wrapping_add(signed(term).unwrap_or_default()));
                 }
                 Def::Inst(inst) => inst,
                 _ => break,
@@ -162,7 +186,7 @@ impl<'a> Reader<'a> {
 
     pub fn signed(&self, value: Value) -> Option<i64> {
         let Def::Constant(term) = self.ir.def(value) else { return None };
-        Some(sign_extend(term.bits()?, term.ty.width()) as i64)
+        signed(term)
     }
 
     #[inline]

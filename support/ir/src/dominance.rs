@@ -2,30 +2,34 @@
 
 use gpu_opt_mlir::{Block, Region};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
 
 type Edges = SmallVec<[usize; 2]>;
+/// Most regions have one block, and then their tree allocates nothing.
+type PerBlock<T> = SmallVec<[T; 1]>;
 
 /// The blocks that a region's entry reaches, and which of them every path to another passes.
 ///
 /// Blocks are numbered in reverse post-order: the entry is 0, and each follows its dominators.
 pub struct DominatorTree {
-    blocks: Vec<Block>,
+    blocks: PerBlock<Block>,
+    /// Of all blocks but the entry.
     numbers: FxHashMap<Block, usize>,
-    predecessors: Vec<Edges>,
-    parents: Vec<usize>,
+    predecessors: PerBlock<Edges>,
+    parents: PerBlock<usize>,
     /// The positions of each block's subtree in a pre-order of the tree.
-    spans: Vec<Range<usize>>,
+    spans: PerBlock<Range<usize>>,
 }
 
 impl DominatorTree {
     pub fn of(region: Region) -> Self {
         let blocks = region.reachable_blocks();
-        let mut predecessors = vec![Edges::new(); blocks.len()];
-        let numbers: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
-        let mut parents = vec![0; blocks.len()];
+        let mut predecessors: PerBlock<_> = smallvec![Edges::new(); blocks.len()];
+        let numbers: FxHashMap<_, _> = blocks.iter().copied().zip(0..).skip(1).collect();
+        let mut parents = smallvec![0; blocks.len()];
         if blocks.len() > 1 {
+            // MLIR lets no branch go to an entry.
             let targets = |block: &Block| block.successors().map(|to| numbers[&to]).collect();
             let successors: Vec<Edges> = blocks.iter().map(targets).collect();
             for (from, targets) in successors.iter().enumerate() {
@@ -43,7 +47,7 @@ impl DominatorTree {
 
     /// `None` for a block that the entry does not reach.
     pub fn number(&self, block: Block) -> Option<usize> {
-        self.numbers.get(&block).copied()
+        if self.blocks.first() == Some(&block) { Some(0) } else { self.numbers.get(&block).copied() }
     }
 
     pub fn predecessors(&self, block: usize) -> &[usize] {
@@ -66,8 +70,8 @@ impl DominatorTree {
     }
 
     /// Each block with its depth, followed at once by those that it dominates.
-    pub fn pre_order(&self) -> Vec<(Block, usize)> {
-        let mut order: Vec<_> = self.blocks.iter().map(|&block| (block, 0)).collect();
+    pub fn pre_order(&self) -> PerBlock<(Block, usize)> {
+        let mut order: PerBlock<_> = self.blocks.iter().map(|&block| (block, 0)).collect();
         for (number, &block) in self.blocks.iter().enumerate().skip(1) {
             let (_, above) = order[self.spans[self.parents[number]].start];
             order[self.spans[number].start] = (block, above + 1);
@@ -157,13 +161,13 @@ impl Forest {
     }
 }
 
-fn spans(parents: &[usize]) -> Vec<Range<usize>> {
+fn spans(parents: &[usize]) -> PerBlock<Range<usize>> {
     // Until it is placed, a span ends at its size.
-    let mut spans = vec![0..1; parents.len()];
+    let mut spans: PerBlock<_> = smallvec![0..1; parents.len()];
     for (block, &parent) in parents.iter().enumerate().skip(1).rev() {
         spans[parent].end += spans[block].end;
     }
-    let mut next_free = vec![1; parents.len()];
+    let mut next_free: PerBlock<_> = smallvec![1; parents.len()];
     for (block, &parent) in parents.iter().enumerate().skip(1) {
         let (start, size) = (next_free[parent], spans[block].end);
         spans[block] = start..start + size;

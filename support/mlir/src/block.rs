@@ -2,7 +2,8 @@
 
 use crate::{Location, Op, Signature, Type, Value, ffi};
 use mlir_sys::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::SmallVec;
 use std::{iter::successors, ptr::null, ptr::null_mut};
 
 handle!(
@@ -116,14 +117,15 @@ impl Region {
     }
 
     /// The blocks that the entry reaches, in reverse post-order: each after those that dominate it.
-    pub fn reachable_blocks(self) -> Vec<Block> {
-        let Some(entry) = self.entry() else { return Vec::new() };
+    pub fn reachable_blocks(self) -> SmallVec<[Block; 1]> {
+        let Some(entry) = self.entry() else { return SmallVec::new() };
         if entry.successors().next().is_none() {
-            return vec![entry];
+            return SmallVec::from_buf([entry]);
         }
-        let mut seen = FxHashSet::from_iter([entry]);
+        let mut seen = FxHashSet::with_capacity_and_hasher(self.blocks().count(), FxBuildHasher);
+        seen.insert(entry);
         let mut path = vec![(entry, entry.successors())];
-        let mut order = Vec::new();
+        let mut order = SmallVec::new();
         while let Some((block, rest)) = path.last_mut() {
             match rest.next_back() {
                 Some(next) if seen.insert(next) => path.push((next, next.successors())),

@@ -67,8 +67,8 @@ fn in_two_steps(builder: &Builder, varying: Step, constant: Step) -> Option<Chan
 }
 
 fn offset_from_index(combiner: &mut Combiner, &op: &Op) -> Option<Change> {
-    let (ir, step) = (combiner.ir, step_of(combiner.ir, op)?);
-    let Mixed::Varying(index) = step.index else { return None };
+    // Reading a step is slow, so the cheap reasons to give up come first.
+    let (ir, index) = (combiner.ir, op.operands().nth(1).filter(|_| op.is(gep::NAME))?);
     let outer = ir.inst(index)?;
     let (cast, sum) = match outer.opcode {
         Opcode::SExt | Opcode::ZExt => (Some(outer.opcode), ir.inst(outer.operands()[0])?),
@@ -95,6 +95,7 @@ fn offset_from_index(combiner: &mut Combiner, &op: &Op) -> Option<Change> {
             || user.is("llvm.cmpxchg")
             || user.is(gep::NAME)
     };
+    let step = step_of(ir, op)?;
     (promised.contains(needed) && op.result(0).users().any(is_access)).then_some(())?;
     (combiner.is_used_once(index) && combiner.is_used_once(sum.result)).then_some(())?;
 

@@ -25,7 +25,7 @@ fn incoming(value: Value) -> Option<Vec<(Op, usize)>> {
 pub fn is_of_constants(ir: &Ir, value: Value) -> bool {
     let is_constant =
         |&(branch, operand): &(Op, usize)| ir.constant(branch.operand(operand)).is_some();
-    value.has_one_use() && incoming(value).is_some_and(|edges| edges.iter().all(is_constant))
+    incoming(value).is_some_and(|edges| edges.iter().all(is_constant))
 }
 
 fn op_into_merge(combiner: &mut Combiner, root: &Root) -> Option<Change> {
@@ -65,9 +65,12 @@ fn op_into_merge(combiner: &mut Combiner, root: &Root) -> Option<Change> {
         let source = builder.term(branch.operand(operand));
         let folded =
             builder.value(builder.apply(opcode, Flags::NONE, ty.scalar, &operands(source)));
+        let old = branch.operand(operand).defining_op();
         ir.modify(branch, || branch.set_operand(operand, folded));
+        // The sweep has passed this place.
+        combiner.postponed.extend(ir.inst(folded).map(|inst| inst.op));
+        old.into_iter().filter(|&op| !ir.is_pattern() && ir.is_dead(op)).for_each(|op| ir.erase(op));
     }
     combiner.state.graph.forget(value);
-    combiner.facts_are_stale = true;
     Some(Change::Replaced(value))
 }

@@ -30,6 +30,8 @@ pub(super) fn facts_of(inputs: &mut Inputs, value: Value) -> Facts {
             })
         }
         (Def::Target(definition, op), _) => of_target_op(inputs, definition, op),
+        // The commonest source of numbers, which need not be searched for a range.
+        (_, Some(op)) if op.is("llvm.load") || op.is("memref.load") => None,
         (_, Some(op)) => both(of_result(inputs, op, value, width), stated_range(ir, op, width)),
         (_, None) => of_argument(inputs, value, width),
     };
