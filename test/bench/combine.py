@@ -77,10 +77,11 @@ def imported(llvm_ir: str) -> str:
 def main() -> None:
     source = "".join(map(function, range(FUNCTIONS)))
     mlir, peer = imported(source), "-passes=instcombine<no-verify-fixpoint>"
-    ours = measure.best_of(lambda: measure.mlir_pass_time("--gpu-combine", text=mlir))
-    theirs = measure.best_of(
-        lambda: measure.llvm_pass_time("InstCombinePass", "opt", peer, text=source)
-    )
+    measures = [
+        lambda: measure.mlir_pass_time("--gpu-combine", text=mlir),
+        lambda: measure.llvm_pass_time("InstCombinePass", "opt", peer, text=source),
+    ]
+    ours, theirs = measure.best_of_each(measures, 7)
     removed = [count(source) - left for left in counts_left(source)]
     report.paragraph(
         f"{count(source):,} instructions in {FUNCTIONS} functions, the pass alone on one thread. "

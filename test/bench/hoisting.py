@@ -3,7 +3,7 @@
 import functools
 
 from harness.constant_kernels import accesses, before_and_after, examples, literals, module
-from harness.measure import best_of, llvm_pass_time, mlir_pass_time
+from harness.measure import best_of_each, llvm_pass_time, mlir_pass_time
 from harness.report import milliseconds, paragraph, table, times
 from harness.tools import run
 
@@ -45,11 +45,11 @@ def time_table() -> None:
         source = kernels(shape)
         llvm_ir = run("mlir-translate", "--mlir-to-llvmir", text=source)
         hoist = ("opt", "-passes=consthoist", "-mtriple=x86_64")
-        peer = best_of(functools.partial(llvm_pass_time, LLVM_ROWS, *hoist, text=llvm_ir))
-        for option in "", " size":
-            flag = f"--hoist-constants=chipset=gfx942{option}"
-            own = best_of(functools.partial(mlir_pass_time, flag, text=source))
-            name = f"{label}, with `size`" if option else label
+        flags = (f"--hoist-constants=chipset=gfx942{option}" for option in ("", " size"))
+        measures = [functools.partial(mlir_pass_time, flag, text=source) for flag in flags]
+        measures.append(functools.partial(llvm_pass_time, LLVM_ROWS, *hoist, text=llvm_ir))
+        *owns, peer = best_of_each(measures, 5)
+        for name, own in zip((label, f"{label}, with `size`"), owns, strict=True):
             rows.append([name, milliseconds(own), milliseconds(peer), times(peer / own)])
     table(["Pass time", "`--hoist-constants`", "`consthoist` for x86-64", "Ratio"], rows)
 

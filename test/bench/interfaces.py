@@ -7,13 +7,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from harness.measure import cpu_time, mlir_pass_time
+from harness import r600
+from harness.measure import best_of_each, cpu_time, mlir_pass_time
 from harness.report import milliseconds, paragraph, table, times
 from harness.tools import KERNELS, ROOT, TESTS, run
 
 TARGET = Path(os.environ["CARGO_TARGET_DIR"])
 DIST, HOSTS = TARGET / "dist", TARGET / "bench-hosts"
 TOOL, PLUGIN = str(DIST / "bin" / "gpu-opt"), DIST / "lib" / "libGpuOptPlugin.so"
+
+KERNEL_COPIES, R600_COPIES = 20, 100
+ROUNDS = 9
 
 Measure = Callable[[], float]
 
@@ -24,13 +28,6 @@ def build() -> None:
     run("cmake", "-S", sources, "-B", HOSTS, f"-DCMAKE_PREFIX_PATH={DIST}")
     run("cmake", "--build", HOSTS, "--target", "time-pass-static", "time-pass-shared")
     run("cargo", "build", "--release", "--package", "gpu-opt-melior", "--example", "time_pass")
-
-
-def best_of_each(measures: list[Measure], rounds: int) -> list[float]:
-    """Taking turns spreads other load over all of them alike."""
-    return [
-        min(runs) for runs in zip(*([m() for m in measures] for _ in range(rounds)), strict=True)
-    ]
 
 
 def copies(sources: list[str], count: int) -> str:
@@ -44,15 +41,10 @@ def copies(sources: list[str], count: int) -> str:
 def workloads() -> list[tuple[str, str, str]]:
     """Each pass, with its chip and its input."""
     paths = [*sorted(KERNELS.glob("div_*.mlir")), KERNELS / "misc_gelu_poly.mlir"]
-    kernels = copies([path.read_text() for path in paths], 100)
-    steps = (f"%x{n + 1} = arith.divui %x{n}, %d{n % 4} : i32" for n in range(16))
-    function = (
-        "func.func @f(%x0: i32, %d0: i32, %d1: i32, %d2: i32, %d3: i32) -> i32 "
-        f"{{ {' '.join(steps)} return %x16 : i32 }}"
-    )
-    divisions = copies([function], 500).replace(" attributes {gpu.container_module}", "")
+    kernels = copies([path.read_text() for path in paths], KERNEL_COPIES)
+    shaders = r600.copies(R600_COPIES)
     legal = run(TOOL, "--legalize-amdgpu=chipset=gfx942", text=kernels)
-    legal_r600 = run(TOOL, "--legalize-r600=chipset=cayman", text=divisions)
+    legal_r600 = run(TOOL, "--legalize-r600=chipset=cayman", text=shaders)
     return [
         ("legalize-amdgpu", "gfx942", kernels),
         ("gpu-combine", "gfx942", legal),
@@ -61,7 +53,7 @@ def workloads() -> list[tuple[str, str, str]]:
         ("optimize-amdgpu", "gfx942", kernels),
         ("convert-amdgcn-to-llvm", "", legal),
         ("emulate-target-ops", "", legal),
-        ("legalize-r600", "cayman", divisions),
+        ("legalize-r600", "cayman", shaders),
         ("convert-r600-to-llvm", "", legal_r600),
     ]
 
@@ -89,7 +81,7 @@ def pass_table() -> None:
     with tempfile.NamedTemporaryFile(suffix=".mlir") as file:
         for name, chip, text in workloads():
             Path(file.name).write_text(text)
-            tool, *others = best_of_each(ways_in(name, chip, Path(file.name)), 5)
+            tool, *others = best_of_each(ways_in(name, chip, Path(file.name)), ROUNDS)
             rows.append([f"`--{name}`", milliseconds(tool), *(times(t / tool) for t in others)])
     table(["Pass", "Tool", "Plugin", "C, static MLIR", "C, shared MLIR", "Rust"], rows)
 

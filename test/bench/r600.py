@@ -1,7 +1,6 @@
 """R600 code size and compile time."""
 
 import itertools
-import re
 
 from harness import r600
 from harness.measure import best_of, llvm_pass_time, mlir_pass_time
@@ -26,8 +25,7 @@ def code_size() -> None:
 
 
 def compile_time() -> None:
-    copies = itertools.product(range(COPIES), r600.sources().values())
-    module = "".join(re.sub(r"@(\w+)", rf"@\1_{copy}", source) for copy, source in copies)
+    module = r600.copies(COPIES)
     llvm = r600.llvm_ir(module)
     llc = ("llc", "-mtriple=r600", "-mcpu=cypress")
     selection = best_of(lambda: llvm_pass_time(SELECTION, *llc, text=llvm))

@@ -177,8 +177,9 @@ def threads() -> None:
     rows = []
     for row in ROWS:
         text = row.input(source("arith", MANY, THREADED_PIECES))
-        one = measure.best_of(functools.partial(measure.mlir_pass_time, row.flag, text=text))
-        two = measure.best_of(functools.partial(two_threads, row.flag, text))
+        ways = measure.mlir_pass_time, two_threads
+        measures = [functools.partial(way, row.flag, text=text) for way in ways]
+        one, two = measure.best_of_each(measures, 7)
         rows.append([row.name, milliseconds(one), milliseconds(two), times(one / two)])
     table(["pass", "one thread", "two threads", "speed-up"], rows)
 

@@ -3,7 +3,7 @@
 import os
 import re
 import resource
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from harness.tools import ToolError, Word, capture
 
@@ -20,6 +20,12 @@ TIME_PASSES_ALONE = (*TIME_PASSES, "--emit-bytecode", "-o", os.devnull)
 def best_of(measure: Callable[[], float], runs: int = 3) -> float:
     """The least of several measurements, which is the one that other load disturbed least."""
     return min(measure() for _ in range(runs))
+
+
+def best_of_each(measures: Sequence[Callable[[], float]], rounds: int) -> list[float]:
+    """`best_of` for figures that are compared. Taking turns spreads other load over all alike."""
+    turns = ([measure() for measure in measures] for _ in range(rounds))
+    return [min(runs) for runs in zip(*turns, strict=True)]
 
 
 def cpu_time(*command: Word, text: str = "") -> float:

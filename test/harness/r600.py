@@ -38,6 +38,12 @@ def sources() -> dict[str, str]:
     return {path.stem: path.read_text() for path in paths}
 
 
+def copies(count: int) -> str:
+    """`count` renamed copies of each example."""
+    texts = sources().values()
+    return "".join(re.sub(r"@\w+", rf"\g<0>_{n}", text) for n in range(count) for text in texts)
+
+
 def functions(text: str) -> dict[str, str]:
     """The code of each function in some assembly."""
     return dict(re.findall(r"^(\w+):\s+; @\1$(.*?)^\.Lfunc_end", text, re.MULTILINE | re.DOTALL))

@@ -189,7 +189,8 @@ impl Dispatch {
 
 impl Lists {
     fn plan(&mut self, opcode: Opcode, heads: [Head; 3], overlap: bool) -> Plan {
-        let (all, start) = (CANDIDATES.get(&opcode).map_or(&[][..], |all| all), self.candidates.len());
+        let (all, start) =
+            (CANDIDATES.get(&opcode).map_or(&[][..], |all| all), self.candidates.len());
         let mut admitted: SmallVec<[u64; 8]> = smallvec![u64::MAX; all.len().div_ceil(WORD)];
         for (position, head) in heads.iter().enumerate() {
             let admits = |candidate: &Candidate| candidate.filters[position].admits(head);

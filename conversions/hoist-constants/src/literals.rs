@@ -78,7 +78,9 @@ impl<'a> Literals<'a> {
     #[inline]
     pub fn collect(&mut self, site: Site, summary: &Summary) {
         match self.ir.decode_summary(site.op, summary) {
-            Def::Constant(term) => summary.result.into_iter().for_each(|value| self.define(value, term)),
+            Def::Constant(term) => {
+                summary.result.into_iter().for_each(|value| self.define(value, term))
+            }
             Def::Inst(inst) if !inst.ty.is_vector => match *inst.operands() {
                 [source] => self.cast(&inst, source),
                 [a, b] if site.on_device => self.binary(site, inst.opcode, [a, b]),

@@ -9,8 +9,10 @@ mod pointers;
 mod references;
 mod whole_module;
 
-use gpu_opt_amdgcn::{CHIPSET, Chips, DIALECT, Target, functions_with_targets};
-use gpu_opt_ir::{Conversion, Function, Ir, Legalization, OptionDef, OptionKind, PassDef, PassRun};
+use gpu_opt_amdgcn::{CHIPSET, Chips, DIALECT, Target, with_targets};
+use gpu_opt_ir::{
+    Conversion, Function, Ir, Legalization, Listing, OptionDef, OptionKind, PassDef, PassRun,
+};
 use gpu_opt_mlir::{Context, Op, Outcome, pattern::PatternSet};
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -99,7 +101,7 @@ fn with_wave_size(target: Target, size: Option<u32>, at: Op) -> Outcome<Target> 
 }
 
 /// The functions that run on an AMD GPU, at least in part.
-fn functions(run: &PassRun) -> Outcome<Vec<(Function, Target)>> {
+fn functions(run: &PassRun, listing: &Listing) -> Outcome<Vec<(Function, Target)>> {
     let parse = |text: &str| {
         let why = format!("a wave has 32 or 64 lanes, not '{text}'");
         text.parse().map_err(|_| run.root.location().error(why))
@@ -108,7 +110,7 @@ fn functions(run: &PassRun) -> Outcome<Vec<(Function, Target)>> {
     let with_target = |(function, target): (Function, Option<Target>)| {
         Some(with_wave_size(target?, wave_size, run.root).map(|target| (function, target)))
     };
-    functions_with_targets(run)?.into_iter().filter_map(with_target).collect()
+    with_targets(run, listing)?.into_iter().filter_map(with_target).collect()
 }
 
 /// A function to convert, and what its thread finds out.
@@ -120,7 +122,8 @@ struct Task {
 }
 
 fn run(run: &PassRun) -> Outcome {
-    let (context, session, functions) = (run.root.context(), run.session, functions(run)?);
+    let (context, session, listing) = (run.root.context(), run.session, run.listing());
+    let functions = functions(run, &listing)?;
     let conversion = Conversion::new(context, table());
     let convert = |task: &Task, ir: &Ir| {
         let state = State::new(task.target);
@@ -161,5 +164,5 @@ fn run(run: &PassRun) -> Outcome {
 
     let waiting = tasks.iter().filter(|task| task.depends_on_callers.load(Relaxed));
     let waiting = waiting.map(|task| (task.function, task.target));
-    plain.and(lowered).and(whole_module::finish(run, &functions, waiting))
+    plain.and(lowered).and(whole_module::finish(run, &functions, &listing.others, waiting))
 }

@@ -6,7 +6,7 @@ use crate::{CALLS, State, inputs, lds};
 use gpu_opt_amdgcn::{LdsVariable, Target, intrinsics, passthrough};
 use gpu_opt_ir::{Conversion, Function, Legalization, PassRun};
 use gpu_opt_mlir::{Op, Outcome};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A kernel's argument pointer is null in any other function. But if that is inlined into a kernel,
 /// the pointer is good, so a function that has callers keeps it unless it forbids inlining.
@@ -44,10 +44,12 @@ impl Modules {
     }
 }
 
-/// Runs after all functions are converted. `waiting` are those that depend on their callers.
+/// Runs after all functions are converted. `others` are the ops beside them, and `waiting` are the
+/// functions that depend on their callers.
 pub fn finish(
     run: &PassRun,
     functions: &[(Function, Target)],
+    others: &[Op],
     waiting: impl Iterator<Item = (Function, Target)>,
 ) -> Outcome {
     let mut modules = Modules::default();
@@ -59,19 +61,22 @@ pub fn finish(
             outcome = outcome.and(conversion.apply(&state, &run.session.open(function)));
         }
     }
-    outcome.and(place_lds(run, functions, modules))
+    outcome.and(place_lds(run, functions, others, modules))
 }
 
 /// Gives LDS variables their addresses in each kernel that sees all its LDS.
-fn place_lds(run: &PassRun, functions: &[(Function, Target)], mut modules: Modules) -> Outcome {
-    let (mut outcome, mut has_lds) = (Ok(()), FxHashMap::default());
-    for &(function, target) in functions {
-        let Some(module) = function.op.block().filter(|_| function.op != run.root) else {
-            continue;
-        };
-        let any_variable = || module.ops().any(|op| LdsVariable::of(op).is_some());
+fn place_lds(
+    run: &PassRun,
+    functions: &[(Function, Target)],
+    others: &[Op],
+    mut modules: Modules,
+) -> Outcome {
+    let variables = others.iter().filter(|&&op| LdsVariable::of(op).is_some());
+    let with_lds: FxHashSet<_> = variables.map(|op| op.block()).collect();
+    let mut outcome = Ok(());
+    for &(function, target) in functions.iter().filter(|_| !with_lds.is_empty()) {
         if function.on_device
-            && *has_lds.entry(module).or_insert_with(any_variable)
+            && with_lds.contains(&function.op.block())
             && let Some(references) = modules.around(run, function)
             && let Some(body) = references.body(function.op).filter(|b| !b.lds_uses.is_empty())
         {

@@ -4,25 +4,43 @@ use crate::rewrite::is_affine_structure;
 use gpu_opt_ir::is_control_flow;
 use gpu_opt_mlir::{Op, Walk};
 use rustc_hash::FxHashMap;
+use std::sync::OnceLock;
+
+const CALL: &str = "func.call";
 
 /// The most ops that one kernel takes in. This also ends a recursion.
 const BUDGET: usize = 1000;
 
 /// The functions that may be copied, by module and name, with the number of their ops.
-pub struct Helpers(FxHashMap<(Op, &'static str), (Op, usize)>);
+type Plain = FxHashMap<(Op, &'static str), (Op, usize)>;
+
+pub struct Helpers {
+    functions: Vec<Op>,
+    /// Found at the first call, as most programs have none.
+    plain: OnceLock<Plain>,
+}
 
 impl Helpers {
-    pub fn new(functions: impl Iterator<Item = Op>) -> Self {
-        let entry = |f: Op| Some(((f.parent()?, f.symbol()?), (f, size_if_plain(f)?)));
-        Self(functions.filter(|function| function.is("func.func")).filter_map(entry).collect())
+    /// None of `functions` may change while this is in use.
+    pub fn among(functions: Vec<Op>) -> Self {
+        Self { functions, plain: OnceLock::new() }
+    }
+
+    fn plain(&self) -> &Plain {
+        let entry = |&f: &Op| Some(((f.parent()?, f.symbol()?), (f, size_if_plain(f)?)));
+        let candidates = || self.functions.iter().filter(|function| function.is("func.func"));
+        self.plain.get_or_init(|| candidates().filter_map(entry).collect())
     }
 
     /// A detached copy of `kernel` with its calls replaced. `None` if there is none to replace.
     pub fn inlined(&self, kernel: Op) -> Option<Op> {
-        let module = kernel.parent().filter(|_| !self.0.is_empty())?;
+        let module = kernel.parent().filter(|_| kernel.context().op_name(CALL).is_some())?;
         let callee = |call: Op| {
             let [name] = call.attribute("callee")?.as_symbol_path()?[..] else { return None };
-            self.0.get(&(module, name)).copied().filter(|_| call.attribute("no_inline").is_none())
+            self.plain()
+                .get(&(module, name))
+                .copied()
+                .filter(|_| call.attribute("no_inline").is_none())
         };
         calls_in(kernel).into_iter().find_map(callee)?;
         let copy = kernel.deep_copy();
@@ -56,7 +74,7 @@ fn size_if_plain(function: Op) -> Option<usize> {
 fn calls_in(function: Op) -> Vec<Op> {
     let mut calls = Vec::new();
     function.walk(|op| {
-        calls.extend(op.is("func.call").then_some(op));
+        calls.extend(op.is(CALL).then_some(op));
         if op == function || is_control_flow(op) { Walk::Enter } else { Walk::Skip }
     });
     calls

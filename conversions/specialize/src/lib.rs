@@ -28,7 +28,7 @@ use prospect::Prospect;
 use remarks::Obstacle;
 use rewrite::{Mode, Setting};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub static PASSES: &[&PassDef] = &[&SPECIALIZE_INDEX_MATH];
 
@@ -72,10 +72,9 @@ struct Job {
 fn run(run: &PassRun) -> Outcome {
     let (devices, hosts): (Vec<_>, Vec<_>) =
         functions_with_targets(run)?.into_iter().partition(|(f, _)| f.on_device);
-    let helpers = Helpers::new(devices.iter().map(|device| device.0.op));
+    let helpers = Helpers::among(devices.iter().map(|device| device.0.op).collect());
     let mut jobs: Vec<_> = devices
         .into_iter()
-        .filter(|(function, _)| is_candidate(function.op))
         .map(|(function, target)| Job {
             function: function.op,
             target,
@@ -91,16 +90,23 @@ fn run(run: &PassRun) -> Outcome {
     }
     let session = run.session;
     let wants_remarks = run.flag(REMARKS.name);
-    run.root.context().in_parallel(
-        &jobs,
-        |job| job.function.location(),
-        |job| {
-            *job.made.lock().unwrap_or_else(PoisonError::into_inner) =
-                job.specialize(session, &helpers, wants_remarks);
+    let each_job = |jobs: &[&Job], work: &(dyn Fn(&Job) + Sync)| {
+        let work = |job: &&Job| {
+            work(job);
             Ok(())
-        },
-    )?;
-    let mut versions: Vec<_> = jobs.into_iter().map(Job::finish).collect();
+        };
+        run.root.context().in_parallel(jobs, |job| job.function.location(), work)
+    };
+    let mut busy: Vec<_> = jobs.iter().collect();
+    each_job(&busy, &|job| {
+        if is_candidate(job.function) {
+            *job.made() = job.specialize(session, &helpers, wants_remarks);
+        }
+    })?;
+    // Not sooner, as a function may be another's helper.
+    busy.retain(|job| !job.made().is_empty());
+    each_job(&busy, &Job::install_guarded)?;
+    let mut versions: Vec<_> = jobs.into_iter().map(Job::into_versions).collect();
     let mut names = FxHashMap::<Op, FxHashSet<String>>::default();
     for (host, launches) in launches {
         let ir = session.open(host);
@@ -130,6 +136,9 @@ fn find_launches(
     hosts: &[Function],
     jobs: &[Job],
 ) -> Vec<(Function, Vec<(Op, usize)>)> {
+    if hosts.is_empty() {
+        return Vec::new();
+    }
     let path = |kernel: Op| {
         let module = kernel.parent().filter(|module| module.is("gpu.module"))?;
         Some((module.parent()?, vec![module.symbol()?, kernel.symbol()?]))
@@ -199,20 +208,25 @@ impl Job {
         [tight.zip(Some("tight")), fast.zip(Some("fast"))].into_iter().flatten().collect()
     }
 
-    /// Installs a version that guards itself, or answers the module and what its launches need.
-    fn finish(self) -> Option<(Op, Vec<Versions>)> {
-        let mut versions = Vec::new();
-        for (Fast { function, plan }, suffix) in
-            self.made.into_inner().unwrap_or_else(PoisonError::into_inner)
-        {
-            if let Some(plan) = plan {
-                versions.push(Versions::new(self.function, function, plan, suffix, self.is_async));
-                continue;
-            }
+    fn made(&self) -> MutexGuard<'_, Vec<(Fast, &'static str)>> {
+        self.made.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Puts a version that needs nothing of the host in the place of the original.
+    fn install_guarded(&self) {
+        if let Some((Fast { function, .. }, _)) = self.made().pop_if(|made| made.0.plan.is_none()) {
             self.function.region(0).take_body(function.region(0));
             self.function.set_attribute(SPECIALIZED, Attribute::unit(function.context()));
             function.destroy();
         }
-        Some((self.function.parent()?, versions)).filter(|(_, versions)| !versions.is_empty())
+    }
+
+    /// The module and what its launches need, if the host guards some version.
+    fn into_versions(self) -> Option<(Op, Vec<Versions>)> {
+        let with_plan = |(Fast { function, plan }, suffix)| {
+            Some(Versions::new(self.function, function, plan?, suffix, self.is_async))
+        };
+        let versions: Vec<_> = self.made().drain(..).filter_map(with_plan).collect();
+        (!versions.is_empty()).then(|| Some((self.function.parent()?, versions)))?
     }
 }

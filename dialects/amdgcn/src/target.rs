@@ -1,7 +1,7 @@
 //! Finding out which chips a function is compiled for.
 
 use crate::{Chip, Chips, Features};
-use gpu_opt_ir::{Function, Ir, OptionDef, OptionKind, PassRun, RocdlTarget};
+use gpu_opt_ir::{Function, Ir, Listing, OptionDef, OptionKind, PassRun, RocdlTarget};
 use gpu_opt_mlir::{Op, Outcome};
 use rustc_hash::FxHashMap;
 
@@ -159,16 +159,18 @@ pub fn chipset(run: &PassRun) -> Outcome<Option<Chips>> {
 
 /// The functions of a pass's root, each with its [`Target::around`].
 pub fn functions_with_targets(run: &PassRun) -> Outcome<Vec<(Function, Option<Target>)>> {
+    with_targets(run, &run.listing())
+}
+
+/// The same as [`functions_with_targets`], for a pass that needs the listing anyway.
+pub fn with_targets(run: &PassRun, listing: &Listing) -> Outcome<Vec<(Function, Option<Target>)>> {
     let chipset = chipset(run)?;
     let mut by_parent = FxHashMap::default();
-    let with_target = |function: Function| {
-        let entry = by_parent.entry(function.op.parent());
-        Ok((
-            function,
-            (*entry.or_insert_with(|| Target::around(&run.session.open(function), chipset)))?,
-        ))
+    let with_target = |(&function, parent): (&Function, _)| {
+        let find = || Target::around(&run.session.open(function), chipset);
+        Ok((function, (*by_parent.entry(parent).or_insert_with(find))?))
     };
-    run.functions().into_iter().map(with_target).collect()
+    listing.functions.iter().zip(&listing.parents).map(with_target).collect()
 }
 
 /// Runs `body` on every function and its [`Target::around`], in parallel.

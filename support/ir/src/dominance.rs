@@ -47,7 +47,11 @@ impl DominatorTree {
 
     /// `None` for a block that the entry does not reach.
     pub fn number(&self, block: Block) -> Option<usize> {
-        if self.blocks.first() == Some(&block) { Some(0) } else { self.numbers.get(&block).copied() }
+        if self.blocks.first() == Some(&block) {
+            Some(0)
+        } else {
+            self.numbers.get(&block).copied()
+        }
     }
 
     pub fn predecessors(&self, block: usize) -> &[usize] {

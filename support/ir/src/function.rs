@@ -66,28 +66,47 @@ pub fn has_convention(function: Op, number: u32) -> bool {
 /// Where there is a `gpu.module` or a `gpu.launch`, only what is inside those is device code; where
 /// there is neither, everything is.
 pub fn functions_in(root: Op) -> Vec<Function> {
-    functions_among(root, &Siblings::default())
+    Listing::of(root, &Siblings::default()).functions
 }
 
-pub(crate) fn functions_among(root: Op, siblings: &Siblings) -> Vec<Function> {
-    let context = root.context();
-    let [module, launch] = ["gpu.module", "gpu.launch"].map(|name| context.op_name(name));
-    let mut has_host = in_gpu_module(root) || siblings.include_gpu_module(root);
-    let (mut functions, mut function_name) = (Vec::new(), None);
-    root.walk(|op| {
-        let name = Some(op.name());
-        has_host |= name == module || name == launch;
-        if name != function_name && !op.has(Trait::Function) {
-            return Walk::Enter;
+/// What one walk finds outside all function bodies. Threads wait for it, so it spares them a second.
+#[derive(Default)]
+pub struct Listing {
+    /// As [`functions_in`] gives them.
+    pub functions: Vec<Function>,
+    /// The op around each function.
+    pub parents: Vec<Option<Op>>,
+    /// The ops that are no functions, such as globals.
+    pub others: Vec<Op>,
+}
+
+impl Listing {
+    pub(crate) fn of(root: Op, siblings: &Siblings) -> Self {
+        let context = root.context();
+        let [module, launch] = ["gpu.module", "gpu.launch"].map(|name| context.op_name(name));
+        let mut has_host = in_gpu_module(root) || siblings.include_gpu_module(root);
+        let (mut all, mut function_name) = (Self::default(), None);
+        root.walk(|op| {
+            let name = Some(op.name());
+            has_host |= name == module || name == launch;
+            if name != function_name && !op.has(Trait::Function) {
+                all.others.push(op);
+                return Walk::Enter;
+            }
+            function_name = name;
+            if op.body().is_some() {
+                all.functions.push(Function { op, on_device: true });
+                all.parents.push(op.parent());
+            }
+            Walk::Skip
+        });
+        if has_host || launch.is_some() && any_holds_launch(context, &all.functions) {
+            for (function, parent) in all.functions.iter_mut().zip(&all.parents) {
+                function.on_device = parent.is_some_and(in_gpu_module);
+            }
         }
-        function_name = name;
-        functions.extend(op.body().map(|_| Function { op, on_device: true }));
-        Walk::Skip
-    });
-    if has_host || launch.is_some() && any_holds_launch(context, &functions) {
-        functions.iter_mut().for_each(|function| function.on_device = in_gpu_module(function.op));
+        all
     }
-    functions
 }
 
 fn any_holds_launch(context: Context, functions: &[Function]) -> bool {

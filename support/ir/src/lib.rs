@@ -36,7 +36,7 @@ pub use builder::Builder;
 pub use conversion::{Conversion, Legalization};
 pub use dialect::{DialectDef, attribute_values};
 pub use dominance::DominatorTree;
-pub use function::{Function, functions_in, has_convention, is_kernel};
+pub use function::{Function, Listing, functions_in, has_convention, is_kernel};
 pub use memo::Quick;
 pub use mixed::Mixed;
 pub use pass::{PassDef, PassRun, add_patterns};

@@ -1,6 +1,6 @@
 //! Defining a pass, and offering its rewrites as patterns.
 
-use crate::{DialectDef, Function, Ir, OptionDef, Session, function::functions_among};
+use crate::{DialectDef, Function, Ir, Listing, OptionDef, Session};
 use gpu_opt_mlir::pass::{Manager, PassHooks, PassInstance, PassTable};
 use gpu_opt_mlir::pattern::{PatternSet, Rewrite};
 use gpu_opt_mlir::{Context, Op, Outcome, Registry};
@@ -75,7 +75,11 @@ impl PassRun<'_> {
 
     /// The [functions](crate::functions_in) of the root.
     pub fn functions(&self) -> Vec<Function> {
-        functions_among(self.root, &self.session.siblings)
+        self.listing().functions
+    }
+
+    pub fn listing(&self) -> Listing {
+        Listing::of(self.root, &self.session.siblings)
     }
 
     /// Runs `body` on every function, in parallel.

@@ -90,10 +90,19 @@ impl Ir<'_> {
         }
     }
 
-    /// Whether the name of `op` is one of the [`spellings`](crate::spellings).
+    /// What the name of `op` alone [spells](crate::spellings), which leaves a predicate open.
+    #[inline]
+    pub fn spelled_opcode(&self, op: Op) -> Option<Opcode> {
+        if let NameKind::Spelled(opcode, _) = self.tables.kind(op.name()) {
+            Some(opcode)
+        } else {
+            None
+        }
+    }
+
     #[inline]
     pub fn spells_opcode(&self, op: Op) -> bool {
-        matches!(self.tables.kind(op.name()), NameKind::Spelled(..))
+        self.spelled_opcode(op).is_some()
     }
 
     /// The definition of `op`, if it is a target op.

@@ -69,7 +69,9 @@ fn op_into_merge(combiner: &mut Combiner, root: &Root) -> Option<Change> {
         ir.modify(branch, || branch.set_operand(operand, folded));
         // The sweep has passed this place.
         combiner.postponed.extend(ir.inst(folded).map(|inst| inst.op));
-        old.into_iter().filter(|&op| !ir.is_pattern() && ir.is_dead(op)).for_each(|op| ir.erase(op));
+        old.into_iter()
+            .filter(|&op| !ir.is_pattern() && ir.is_dead(op))
+            .for_each(|op| ir.erase(op));
     }
     combiner.state.graph.forget(value);
     Some(Change::Replaced(value))

@@ -59,9 +59,9 @@ pub fn is_index_like(ir: &Ir, value: Value) -> bool {
 
 /// Whether `op` is or holds an integer division or remainder.
 pub fn divides(ir: &Ir, op: Op) -> bool {
-    match ir.decode(op) {
-        Def::Inst(inst) => inst.opcode.is_division(),
-        _ if op.name().dialect() == "affine" => {
+    match ir.spelled_opcode(op) {
+        Some(opcode) => opcode.is_division() && matches!(ir.decode(op), Def::Inst(_)),
+        _ if op.name().as_str().starts_with("affine.") => {
             let map = op.attribute("map").and_then(|map| map.as_affine_map());
             op.is("affine.delinearize_index") || map.is_some_and(map_divides)
         }
