@@ -16,8 +16,7 @@ TARGET = Path(os.environ["CARGO_TARGET_DIR"])
 DIST, HOSTS = TARGET / "dist", TARGET / "bench-hosts"
 TOOL, PLUGIN = str(DIST / "bin" / "gpu-opt"), DIST / "lib" / "libGpuOptPlugin.so"
 
-KERNEL_COPIES, R600_COPIES = 20, 100
-ROUNDS = 9
+ROUNDS = 7
 
 Measure = Callable[[], float]
 
@@ -39,22 +38,24 @@ def copies(sources: list[str], count: int) -> str:
 
 
 def workloads() -> list[tuple[str, str, str]]:
-    """Each pass, with its chip and its input."""
+    """Each pass, with its chip and an input on which it takes some tens of milliseconds or more."""
     paths = [*sorted(KERNELS.glob("div_*.mlir")), KERNELS / "misc_gelu_poly.mlir"]
-    kernels = copies([path.read_text() for path in paths], KERNEL_COPIES)
-    shaders = r600.copies(R600_COPIES)
-    legal = run(TOOL, "--legalize-amdgpu=chipset=gfx942", text=kernels)
-    legal_r600 = run(TOOL, "--legalize-r600=chipset=cayman", text=shaders)
+    kernels = partial(copies, [path.read_text() for path in paths])
+
+    def legal(count: int) -> str:
+        return run(TOOL, "--legalize-amdgpu=chipset=gfx942", text=kernels(count))
+
+    shaders = r600.copies(300)
     return [
-        ("legalize-amdgpu", "gfx942", kernels),
-        ("gpu-combine", "gfx942", legal),
-        ("hoist-constants", "gfx942", legal),
-        ("specialize-index-math", "gfx942", kernels),
-        ("optimize-amdgpu", "gfx942", kernels),
-        ("convert-amdgcn-to-llvm", "", legal),
-        ("emulate-target-ops", "", legal),
+        ("legalize-amdgpu", "gfx942", kernels(40)),
+        ("gpu-combine", "gfx942", legal(20)),
+        ("hoist-constants", "gfx942", legal(100)),
+        ("specialize-index-math", "gfx942", kernels(10)),
+        ("optimize-amdgpu", "gfx942", kernels(10)),
+        ("convert-amdgcn-to-llvm", "", legal(60)),
+        ("emulate-target-ops", "", legal(30)),
         ("legalize-r600", "cayman", shaders),
-        ("convert-r600-to-llvm", "", legal_r600),
+        ("convert-r600-to-llvm", "", run(TOOL, "--legalize-r600=chipset=cayman", text=shaders)),
     ]
 
 

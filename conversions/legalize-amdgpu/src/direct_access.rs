@@ -1,7 +1,7 @@
 //! Making the accesses through a flat pointer use the segment pointer that it was cast from.
 
-use gpu_opt_amdgcn::{address_operands, space, space_of};
-use gpu_opt_ir::Ir;
+use gpu_opt_amdgcn::{space, space_of};
+use gpu_opt_ir::{Ir, address_operands};
 use gpu_opt_mlir::{Op, Value};
 
 /// What became of the uses of a flat pointer.

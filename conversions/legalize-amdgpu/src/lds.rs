@@ -1,8 +1,8 @@
 //! Giving a kernel's LDS variables constant addresses.
 
 use crate::references::Body;
-use gpu_opt_amdgcn::{Cast, Pointers, Target, address_operands, lay_out_lds, passthrough, space};
-use gpu_opt_ir::{Ir, is_kernel};
+use gpu_opt_amdgcn::{Cast, Pointers, Target, lay_out_lds, passthrough, space};
+use gpu_opt_ir::{Ir, address_operands, is_kernel};
 use gpu_opt_mlir::{Attribute, Op, Outcome, Value};
 use gpu_opt_semantics::{I32, Typed};
 use rustc_hash::FxHashMap;

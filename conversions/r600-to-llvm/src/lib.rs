@@ -35,7 +35,8 @@ fn run(run: &PassRun) -> Outcome {
         let mut outcome = Ok(());
         for op in all_ops(ir).into_iter().rev() {
             if !ir.is_erased(op) {
-                outcome = outcome.and(shader::check_call(ir, op).and_then(|()| lowering.lower(op)));
+                let checked = shader::check_call(ir, op).and(inputs::check_argument(ir, op));
+                outcome = outcome.and(checked.and_then(|()| lowering.lower(op)));
             }
         }
         negative_zero::protect(ir);

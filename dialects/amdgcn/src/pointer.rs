@@ -37,16 +37,6 @@ pub fn memref_space(ty: Type) -> Option<u32> {
     }
 }
 
-/// The operands of `op` that are addresses which it reads or writes.
-pub fn address_operands(op: Op) -> &'static [usize] {
-    match op.name().as_str() {
-        "llvm.load" | "llvm.atomicrmw" | "llvm.cmpxchg" | "llvm.intr.memset" => &[0],
-        "llvm.store" => &[1],
-        "llvm.intr.memcpy" | "llvm.intr.memmove" => &[0, 1],
-        _ => &[],
-    }
-}
-
 /// A memory with 32-bit pointers that also shows through a window of the flat address space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Segment {

@@ -4,6 +4,7 @@
 //! [`Ir::facts`], builds with [`Ir::before`], and commits with [`Ir::replace`]. The same code serves
 //! as a rewrite pattern through [`add_patterns`].
 
+mod access;
 pub mod affine;
 mod analysis;
 mod axes;
@@ -30,6 +31,7 @@ mod tables;
 mod text;
 mod view;
 
+pub use access::address_operands;
 pub use analysis::Query;
 pub use axes::{AXES, axis_of};
 pub use builder::Builder;

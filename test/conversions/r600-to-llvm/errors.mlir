@@ -20,3 +20,22 @@ llvm.func amdgpu_kernelcc @halves(%a: vector<2xf16>, %b: i16) {
   %bits = r600.parameter {address = 40} : () -> i16
   llvm.return
 }
+
+llvm.func amdgpu_kernelcc @half_in_a_struct(%s: !llvm.struct<(i32, f16)>) {
+  %both = r600.parameter {address = 36} : () -> !llvm.struct<(i32, f16)>
+  %word = llvm.extractvalue %both[0] : !llvm.struct<(i32, f16)>
+  // expected-error @+1 {{reads f16, on which llc aborts}}
+  %half = llvm.extractvalue %both[1] : !llvm.struct<(i32, f16)>
+  llvm.return
+}
+
+// A flat pointer may be passed on, but not followed.
+llvm.func amdgpu_kernelcc @flat(%p: !llvm.ptr, %out: !llvm.ptr<1>) {
+  %flat = r600.parameter {address = 36} : () -> !llvm.ptr
+  %global = r600.parameter {address = 40} : () -> !llvm.ptr<1>
+  llvm.store %flat, %global : !llvm.ptr, !llvm.ptr<1>
+  %next = llvm.getelementptr %flat[1] : (!llvm.ptr) -> !llvm.ptr, i32
+  // expected-error @+1 {{cannot be converted: R600 chips have no flat pointers}}
+  %x = llvm.load %next : !llvm.ptr -> i32
+  llvm.return
+}

@@ -33,7 +33,6 @@ fn main() -> Result<()> {
     };
     let context = Context::new_with_threading(false);
     gpu_opt_melior::load_dialects(&context);
-    context.load_all_available_dialects();
     let mut module = Module::parse(&context, &fs::read_to_string(file)?).context("bad input")?;
 
     let passes = PassManager::new(&context);

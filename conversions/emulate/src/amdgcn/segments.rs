@@ -5,8 +5,8 @@
 
 use super::{Emitter, Symbol};
 use gpu_opt_amdgcn::{APERTURE, CHIPS, Cast, IMPLICIT_ARGS, LdsVariable, Pointers, Segment};
-use gpu_opt_amdgcn::{address_operands, intrinsics, lay_out_lds, passthrough, space, space_of};
-use gpu_opt_ir::{Ir, PassRun, attribute_values};
+use gpu_opt_amdgcn::{intrinsics, lay_out_lds, passthrough, space, space_of};
+use gpu_opt_ir::{Ir, PassRun, address_operands, attribute_values};
 use gpu_opt_mlir::{Op, Outcome, Type, Value};
 use gpu_opt_semantics::{I32, I64, Scalar, Typed};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -13,7 +13,6 @@ static double now(void) {
 int main(int argc, char **argv) {
   REQUIRE(argc >= 3);
   MlirContext context = newContext(false);
-  mlirContextLoadAllAvailableDialects(context);
   MlirModule module = mlirModuleCreateParseFromFile(context, text(argv[1]));
   REQUIRE(!mlirModuleIsNull(module));
 
