@@ -12,6 +12,7 @@ from harness.tools import TESTS, run
 
 FUNCTIONS = 500
 INSTRUCTIONS = 200_000
+PEER = "-passes=instcombine<no-verify-fixpoint>"
 
 # Runs of instructions. `$` is the previous result, `y` an earlier one, `I` and `J` are amounts and
 # `C` is a constant.
@@ -34,7 +35,22 @@ FOLDABLE = [
 PLAIN = ["add", "sub", "xor", "mul"]
 
 
-def function(number: int) -> str:
+# What stands before and after the instructions, which start from `%a` and end in `R`.
+SHAPES = {
+    "straight line": ("%a = add {T} %start, %n", ""),
+    "after an assumption": (
+        "%a = add {T} %start, %n\n%small = icmp ult {T} %b, 1000\n"
+        "call void @llvm.assume(i1 %small)",
+        "",
+    ),
+    "in a loop of branches": (
+        "entry:\nbr label %loop\nloop:\n%a = phi {T} [%start, %entry], [{R}, %loop]",
+        "%more = icmp ult {T} {R}, %n\nbr i1 %more, label %loop, label %end\nend:",
+    ),
+}
+
+
+def function(number: int, shape: str) -> str:
     rng = random.Random(number)
     ty, values, lines = rng.choice(["i32", "i32", "i64"]), ["%b", "%c", "%a"], list[str]()
     while len(lines) < INSTRUCTIONS // FUNCTIONS:
@@ -55,18 +71,20 @@ def function(number: int) -> str:
             previous = f"%v{len(lines) - 1}"
         values.append(previous)
     result = values[-2] if "trunc" in lines[-1] else values[-1]
-    arguments = ", ".join(f"{ty} %{name}" for name in "abcn")
-    return f"define {ty} @f{number}({arguments}) {{\n{''.join(lines)}  ret {ty} {result}\n}}\n"
+    arguments = ", ".join(f"{ty} %{name}" for name in ("start", "b", "c", "n"))
+    head, tail = (part.format(T=ty, R=result) for part in SHAPES[shape])
+    body = f"{head}\n{''.join(lines)}{tail}\n  ret {ty} {result}"
+    return f"define {ty} @f{number}({arguments}) {{\n{body}\n}}\n"
 
 
 def count(llvm_ir: str) -> int:
-    return len(re.findall(r"^  %\S+ = ", llvm_ir, re.MULTILINE))
+    return len(re.findall(r"^ *%\S+ = ", llvm_ir, re.MULTILINE))
 
 
 def counts_left(llvm_ir: str) -> tuple[int, int]:
     """How many instructions the combiner and InstCombine leave."""
     combined = run("gpu-opt", "--gpu-combine", text=imported(llvm_ir))
-    peer = run("opt", "-passes=instcombine<no-verify-fixpoint>", "-S", text=llvm_ir)
+    peer = run("opt", PEER, "-S", text=llvm_ir)
     return count(run("mlir-translate", "--mlir-to-llvmir", text=combined)), count(peer)
 
 
@@ -74,37 +92,29 @@ def imported(llvm_ir: str) -> str:
     return run("mlir-translate", "--import-llvm", text=llvm_ir)
 
 
-def main() -> None:
-    source = "".join(map(function, range(FUNCTIONS)))
-    mlir, peer = imported(source), "-passes=instcombine<no-verify-fixpoint>"
+def row(shape: str) -> list[str]:
+    source = "".join(function(number, shape) for number in range(FUNCTIONS))
+    mlir = imported(source)
     measures = [
         lambda: measure.mlir_pass_time("--gpu-combine", text=mlir),
-        lambda: measure.llvm_pass_time("InstCombinePass", "opt", peer, text=source),
+        lambda: measure.llvm_pass_time("InstCombinePass", "opt", PEER, text=source),
     ]
     ours, theirs = measure.best_of_each(measures, 7)
-    removed = [count(source) - left for left in counts_left(source)]
+    removed, by_peer = (count(source) - left for left in counts_left(source))
+    speed = [*map(report.milliseconds, (ours, theirs)), report.times(theirs / ours)]
+    return [shape, *speed, f"{removed:,} and {by_peer:,}"]
+
+
+def main() -> None:
     report.paragraph(
-        f"{count(source):,} instructions in {FUNCTIONS} functions, the pass alone on one thread. "
+        f"{INSTRUCTIONS:,} instructions in {FUNCTIONS} functions, the pass alone on one thread. "
         "InstCombine has many more rules."
     )
-    report.table(
-        ["", "--gpu-combine", "InstCombine", "ratio"],
-        [
-            [
-                "time",
-                *map(report.milliseconds, (ours, theirs)),
-                report.times(theirs / ours) + " as fast",
-            ],
-            [
-                "instructions removed",
-                *(f"{n:,}" for n in removed),
-                report.times(removed[0] / removed[1]),
-            ],
-        ],
-    )
+    header = ["body", "`--gpu-combine`", "InstCombine", "speed-up", "instructions removed"]
+    report.table(header, map(row, SHAPES))
     probes = (TESTS / "conversions/combine/Inputs/shifts.ll").read_text()
     left = counts_left(probes)
     report.table(
-        ["shift probes", "input", "--gpu-combine", "InstCombine", "ratio"],
+        ["shift probes", "input", "`--gpu-combine`", "InstCombine", "ratio"],
         [["instructions", count(probes), *left, report.times(left[0] / left[1])]],
     )

@@ -8,9 +8,10 @@ use crate::options::Selection;
 use crate::procedures::{self, Numbering, Procedure, Root};
 use gpu_opt_amdgcn::Target;
 use gpu_opt_ir::{Def, Inst, Ir};
-use gpu_opt_mlir::{Op, Summary, Value};
+use gpu_opt_mlir::{Block, Op, Summary, Value};
 use gpu_opt_rules::ExprKind;
 use gpu_opt_semantics::{Flags, Scalar, facts::Facts};
+use rustc_hash::FxHashSet;
 use std::{cell::Cell, ops::Range};
 
 /// What a rule did with an op.
@@ -48,6 +49,8 @@ pub struct Combiner<'a> {
     pub waiting: Vec<(Op, Value)>,
     /// Whether the facts of some value may have changed after they were used.
     pub facts_are_stale: bool,
+    /// The blocks that a backward branch goes to.
+    pub loop_headers: FxHashSet<Block>,
     root: Op,
 }
 
@@ -62,6 +65,7 @@ impl<'a> Combiner<'a> {
             postponed: Vec::new(),
             waiting: Vec::new(),
             facts_are_stale: false,
+            loop_headers: FxHashSet::default(),
             root: ir.function().op,
         };
         combiner.forget_values();
@@ -76,6 +80,15 @@ impl<'a> Combiner<'a> {
     pub fn forget_values(&mut self) {
         self.state.graph.reset(self.ir);
         self.state.numbering.clear();
+    }
+
+    /// What is known of a loop's arguments rests on ops that the sweep has yet to rewrite, so the
+    /// graph must not keep what follows from it. Mostly nothing is known.
+    pub fn check_carried_facts(&mut self, block: Block) {
+        let is_known = |argument| !self.ir.proves(argument, Facts::is_unknown);
+        if self.loop_headers.contains(&block) && block.arguments().any(is_known) {
+            self.state.graph.stop_keeping_facts();
+        }
     }
 
     /// Takes note of `op` for the ops after it, and tries no rule.

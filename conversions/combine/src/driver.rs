@@ -32,7 +32,6 @@ pub struct Driver<'a, 'c> {
     credit: u64,
     /// The ops to offer. `None` once something has changed, and then all are.
     only: Option<FxHashSet<Op>>,
-    has_loop: bool,
 }
 
 /// Takes each rewrite off `allowance`, and stops when that is spent.
@@ -40,10 +39,9 @@ pub fn run(combiner: &mut Combiner, allowance: &mut u64) {
     let mut only = None;
     for _ in 0..MAX_SWEEPS {
         let before = *allowance;
-        let mut driver =
-            Driver { combiner, allowance, credit: SPARE_REWRITES, only, has_loop: false };
-        driver.sweep();
-        let may_know_more = driver.has_loop | std::mem::take(&mut combiner.facts_are_stale);
+        Driver { combiner, allowance, credit: SPARE_REWRITES, only }.sweep();
+        let has_loop = !combiner.loop_headers.is_empty();
+        let may_know_more = has_loop | std::mem::take(&mut combiner.facts_are_stale);
         let ready = ready_ops(combiner);
         only = (*allowance == before || !may_know_more).then_some(ready);
         match &only {
@@ -85,6 +83,7 @@ impl Driver<'_, '_> {
                 }
                 Task::Enter { block, depth, home } => {
                     numbering.enter(block, depth, home);
+                    self.combiner.check_carried_facts(block);
                     block.first()
                 }
             };
@@ -108,10 +107,7 @@ impl Driver<'_, '_> {
             (numbering.depth(), numbering.home().filter(|_| !is_closed).unwrap_or(op));
         for region in op.regions().rev().filter(|region| !region.may_be_graph()) {
             let tree = DominatorTree::of(region);
-            if tree.has_cycle() {
-                self.has_loop = true;
-                self.combiner.state.graph.expect_loop();
-            }
+            self.combiner.loop_headers.extend(tree.headers());
             let enter = |(block, depth)| Task::Enter { block, depth: open + depth, home };
             tasks.extend(tree.pre_order().into_iter().rev().map(enter));
         }

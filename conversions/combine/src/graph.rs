@@ -281,7 +281,7 @@ impl Graph {
     }
 
     /// Leaves the facts of later nodes to the shared analysis, which follows changes round a loop.
-    pub fn expect_loop(&mut self) {
+    pub fn stop_keeping_facts(&mut self) {
         self.has_facts = false;
     }
 

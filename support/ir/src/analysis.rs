@@ -1,7 +1,8 @@
 //! Known bits, ranges and uniformity of values: on demand, cached, and without recursion.
 //!
-//! A value's facts are cached only while those it was derived from are, so forgetting a value need
-//! only follow users that are cached, and costs no more than computing them did.
+//! A value's facts are cached only while all that was known of its inputs is. So forgetting a value
+//! need only follow users that are cached, and costs no more than computing them did. It ends at a
+//! value of which nothing was known, which keeps most edits from going round a loop.
 
 mod assumptions;
 mod derive;
@@ -91,16 +92,19 @@ impl Analysis {
 
     fn forget_all(&self, mut stale: SmallVec<[Value; 8]>) {
         let (cache, uniform) = (&mut *self.cache.borrow_mut(), &mut *self.uniform.borrow_mut());
+        let before = cache.slots.len();
         while let Some(value) = stale.pop() {
             if !uniform.is_empty() {
                 uniform.remove(&value);
             }
-            if let Some([wide, narrow]) = cache.slots.remove(&value) {
-                cache.free.extend(&[wide, narrow][..if wide == narrow { 1 } else { 2 }]);
+            let Some(slots @ [wide, narrow]) = cache.slots.remove(&value) else { continue };
+            let slots = &slots[..if wide == narrow { 1 } else { 2 }];
+            cache.free.extend(slots);
+            if slots.iter().any(|&slot| !cache.facts[slot as usize].is_unknown()) {
                 value.users().for_each(|user| push_outputs(user, &cache.loops, &mut stale));
-                cache.loops.forgotten += 1;
             }
         }
+        cache.loops.charge(before - cache.slots.len());
     }
 }
 
@@ -184,8 +188,8 @@ impl Ir<'_> {
         cache.facts[slots[usize::from(index_width != self.index_widths()[0])] as usize]
     }
 
-    /// Starts the analysis afresh. Edits keep it sound without this, but an assumption about a
-    /// replaced value carries over to its replacement only now.
+    /// Starts the analysis afresh. Edits keep it sound without this. But only now do the users of a
+    /// value learn what has become known of it, and does an assumption pass to a replacement.
     pub fn reset_analysis(&self) {
         self.analysis.clear();
     }

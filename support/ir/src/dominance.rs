@@ -83,8 +83,9 @@ impl DominatorTree {
         order
     }
 
-    pub fn has_cycle(&self) -> bool {
-        self.backward_edges().next().is_some()
+    /// The target of each backward branch. Every cycle has one.
+    pub fn headers(&self) -> impl Iterator<Item = Block> {
+        self.backward_edges().map(|(_, to)| self.blocks[to])
     }
 
     /// Whether each cycle is entered at one block only.

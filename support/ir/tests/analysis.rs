@@ -125,6 +125,27 @@ fn a_replacement_refreshes_what_was_derived_from_it() {
 }
 
 #[test]
+fn an_edit_goes_round_a_loop_only_through_known_facts() {
+    let source = r#"func.func @f(%a: i32) {
+        %seven = arith.constant 7 : i32
+        cf.br ^loop(%seven : i32)
+      ^loop(%i: i32):
+        %any = arith.xori %i, %a : i32
+        %low = arith.andi %any, %seven : i32
+        "test.use"(%i, %any, %low, %a) : (i32, i32, i32, i32) -> ()
+        cf.br ^loop(%low : i32) }"#;
+    with_values(source, |ir, values| {
+        let &[carried, any, low, argument] = values else { unreachable!() };
+        assert_eq!(ir.facts(carried).umax(), 7);
+        let any = any.defining_op().unwrap();
+        ir.replace(any, &[ir.before(any).constant(Scalar::I32, 8)]);
+        assert!(ir.facts(carried).umax() == 7 && ir.facts(low).umax() == 7);
+        ir.replace(low.defining_op().unwrap(), &[argument]);
+        assert!(ir.facts(carried).is_unknown());
+    });
+}
+
+#[test]
 fn a_long_chain_needs_no_stack() {
     let links: String =
         (0..50_000).map(|i| format!("%v{} = arith.addi %v{i}, %v0 : i32\n", i + 1)).collect();

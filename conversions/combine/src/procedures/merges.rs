@@ -74,5 +74,9 @@ fn op_into_merge(combiner: &mut Combiner, root: &Root) -> Option<Change> {
             .for_each(|op| ir.erase(op));
     }
     combiner.state.graph.forget(value);
+    // The analysis starts afresh with all that the changed branches lead to.
+    if value.defining_op().is_none() && !combiner.loop_headers.is_empty() {
+        combiner.state.graph.stop_keeping_facts();
+    }
     Some(Change::Replaced(value))
 }
