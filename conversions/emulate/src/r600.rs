@@ -162,6 +162,6 @@ fn buffer_load(ir: &Ir, op: Op) -> Option<Global> {
     let redirected = builder.map_address(pointer, |address| {
         address.ult(i128::from(BUFFER_BYTES)).select(start + address, address)
     });
-    ir.modify(op, || op.set_operand(0, redirected));
+    ir.set_operand(op, 0, redirected);
     Some(BUFFERS)
 }

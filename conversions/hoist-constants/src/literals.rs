@@ -168,7 +168,7 @@ impl<'a> Literals<'a> {
             };
             self.ir.record("share_literal", op);
             let old = op.operand(operand);
-            self.ir.modify(op, || op.set_operand(operand, value));
+            self.ir.set_operand(op, operand, value);
             if let Some(old) = old.defining_op().filter(|&op| self.ir.is_dead(op)) {
                 self.ir.erase(old);
             }

@@ -77,7 +77,7 @@ impl<'a> Rebaser<'a> {
             };
             self.ir.record("rebase_offset", op);
             self.replaced.extend(op.operand(operand).defining_op());
-            self.ir.modify(op, || op.set_operand(operand, address));
+            self.ir.set_operand(op, operand, address);
         }
     }
 

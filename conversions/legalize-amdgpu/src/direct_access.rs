@@ -22,7 +22,7 @@ impl Redirection {
             for (user, position) in uses {
                 // The choice of instruction is part of what a volatile access promises.
                 if address_operands(user).contains(&position) && !is_volatile(user) {
-                    ir.modify(user, || user.set_operand(position, direct));
+                    ir.set_operand(user, position, direct);
                 } else if user.is("llvm.getelementptr") && user.result(0).ty() == flat.ty() {
                     let copy = user.deep_copy();
                     copy.set_operand(0, direct);

@@ -22,7 +22,7 @@ pub fn protect(ir: &Ir) {
             if !lanes.is_empty() && sign_matters(ir, op, position) && ir.is_device_code(op) {
                 ir.record("negative_zero", op);
                 let hidden = hidden(&ir.before(op).with_lanes(None), operand, &lanes);
-                ir.modify(op, || op.set_operand(position, hidden));
+                ir.set_operand(op, position, hidden);
             }
         }
     }

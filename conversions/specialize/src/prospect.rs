@@ -143,9 +143,7 @@ fn per_thread_values(ir: &Ir, ops: &[Op]) -> FxHashSet<Value> {
         for at in value.uses() {
             let user = at.user();
             if user.successors().len() != 0 {
-                // The operands of the last successor come last.
-                let arguments = user.successors().rev().flat_map(|block| block.arguments().rev());
-                pending.extend({ arguments }.nth(user.operands().len() - 1 - at.position()));
+                pending.extend(user.receiver_of(at.position()));
                 continue;
             }
             let owner = if user.has(Trait::Terminator) { user.parent() } else { Some(user) };

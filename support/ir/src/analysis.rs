@@ -14,12 +14,13 @@ pub use dispatch::Query;
 
 use crate::Ir;
 use crate::memo::{KEPT_CAPACITY, empty};
-use gpu_opt_mlir::{Block, Op, Region, Trait, Value};
+use gpu_opt_mlir::{Block, Op, Value};
 use gpu_opt_semantics::{Scalar, facts::Facts};
 use loops::Loops;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
 
 /// How many values a pattern may analyse, since it starts afresh for each op.
 const PATTERN_BUDGET: usize = 48;
@@ -80,13 +81,16 @@ impl Analysis {
         }
     }
 
-    /// Drops what was derived from the operands of `op`.
-    pub fn forget_outputs(&self, op: Op) {
+    /// Drops what was derived from `op` and from the operands at these positions.
+    pub fn forget_outputs(&self, op: Op, operands: Range<usize>) {
         if self.cache.borrow().slots.is_empty() && self.uniform.borrow().is_empty() {
             return;
         }
-        let mut outputs = SmallVec::new();
-        push_outputs(op, &self.cache.borrow().loops, &mut outputs);
+        let arguments = op.body().into_iter().flat_map(Block::arguments);
+        let mut outputs = op.results().chain(arguments).collect();
+        for position in operands {
+            derive::push_dependents(op, position, &mut outputs);
+        }
         self.forget_all(outputs);
     }
 
@@ -101,22 +105,12 @@ impl Analysis {
             let slots = &slots[..if wide == narrow { 1 } else { 2 }];
             cache.free.extend(slots);
             if slots.iter().any(|&slot| !cache.facts[slot as usize].is_unknown()) {
-                value.users().for_each(|user| push_outputs(user, &cache.loops, &mut stale));
+                value
+                    .uses()
+                    .for_each(|at| derive::push_dependents(at.user(), at.position(), &mut stale));
             }
         }
         cache.loops.charge(before - cache.slots.len());
-    }
-}
-
-/// Pushes the values whose facts can depend on the operands of `op`.
-fn push_outputs(op: Op, loops: &Loops, outputs: &mut SmallVec<[Value; 8]>) {
-    op.results().for_each(|result| outputs.push(result));
-    for entry in op.regions().filter_map(Region::entry) {
-        outputs.extend(entry.arguments());
-    }
-    if op.results().len() == 0 && op.has(Trait::Terminator) {
-        outputs.extend(op.successors().filter(|&to| !loops.is_cut(to)).flat_map(Block::arguments));
-        outputs.extend(op.parent().into_iter().flat_map(Op::results));
     }
 }
 

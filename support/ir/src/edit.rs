@@ -64,7 +64,7 @@ impl Ir<'_> {
             NameKind::Spelled(..) => op.result(0).is_unused(),
             NameKind::Constant(_) => op.result(0).is_unused() && !self.constants.holds(op),
             _ => {
-                op.results().all(Value::is_unused) && op.regions().len() == 0 && op.has(Trait::Dead)
+                op.regions().len() == 0 && op.results().all(Value::is_unused) && op.has(Trait::Dead)
             }
         }
     }
@@ -112,7 +112,17 @@ impl Ir<'_> {
 
     /// Runs `change`, which alters the operands or attributes of `op`.
     pub fn modify(&self, op: Op, change: impl FnOnce()) {
-        self.analysis.forget_outputs(op);
+        self.analysis.forget_outputs(op, 0..op.operands().len());
+        self.announce(op, change);
+    }
+
+    /// Unlike [`modify`](Self::modify), this takes no longer for an op with many operands.
+    pub fn set_operand(&self, op: Op, position: usize, value: Value) {
+        self.analysis.forget_outputs(op, position..position + 1);
+        self.announce(op, || op.set_operand(position, value));
+    }
+
+    fn announce(&self, op: Op, change: impl FnOnce()) {
         match self.rewriter {
             Some(rewriter) => rewriter.modify(op, change),
             None => change(),

@@ -146,6 +146,25 @@ fn an_edit_goes_round_a_loop_only_through_known_facts() {
 }
 
 #[test]
+fn an_edit_reaches_the_merged_value_of_its_own_position() {
+    let source = r#"func.func @f(%p: i1, %a: i32) {
+        %one = arith.constant 1 : i32
+        %two = arith.constant 2 : i32
+        %y:2 = scf.if %p -> (i32, i32) { scf.yield %one, %two : i32, i32 }
+               else { scf.yield %one, %one : i32, i32 }
+        cf.cond_br %p, ^end(%y#0, %y#1 : i32, i32), ^end(%one, %one : i32, i32)
+      ^end(%first: i32, %second: i32):
+        "test.use"(%first, %second, %two, %a) : (i32, i32, i32, i32) -> ()
+        return }"#;
+    with_values(source, |ir, values| {
+        let highest = || [0, 1].map(|at| ir.facts(values[at]).umax());
+        assert_eq!(highest(), [1, 2]);
+        ir.replace(values[2].defining_op().unwrap(), &[values[3]]);
+        assert_eq!(highest(), [1, u32::MAX.into()]);
+    });
+}
+
+#[test]
 fn a_long_chain_needs_no_stack() {
     let links: String =
         (0..50_000).map(|i| format!("%v{} = arith.addi %v{i}, %v0 : i32\n", i + 1)).collect();

@@ -217,6 +217,12 @@ void gpuOptVisitIncoming(MlirValue value, void (*visit)(void *, MlirOperation, i
   }
 }
 
+// The block argument that a branch passes this operand to, if any.
+MlirValue gpuOptReceiver(MlirOperation op, uint32_t operand) {
+  auto branch = dyn_cast<BranchOpInterface>(unwrap(op));
+  return wrap(Value(branch ? branch.getSuccessorBlockArgument(operand).value_or(nullptr) : nullptr));
+}
+
 // The width of `index` if a data layout on or around `op` states one, else 0.
 uint32_t gpuOptStatedIndexWidth(MlirOperation handle) {
   for (Operation *op = unwrap(handle); op; op = op->getParentOp())

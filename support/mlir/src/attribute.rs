@@ -149,6 +149,14 @@ impl Attribute {
         Some((0..count).map(move |i| Attribute::wrap(unsafe { mlirArrayAttrGetElement(raw, i) })))
     }
 
+    /// One element of an array, in constant time.
+    pub fn element(self, index: usize) -> Option<Attribute> {
+        let is_there = index < self.as_array()?.len();
+        is_there.then(|| {
+            Attribute::wrap(unsafe { mlirArrayAttrGetElement(self.raw(), index as isize) })
+        })
+    }
+
     /// The items of an `array<i32: ...>` or an `array<i64: ...>`.
     pub fn as_integers(self) -> Option<Vec<i64>> {
         let raw = self.raw();

@@ -53,6 +53,7 @@ unsafe extern "C" {
         visit: unsafe extern "C" fn(*mut c_void, MlirOperation, isize),
         state: *mut c_void,
     );
+    pub fn gpuOptReceiver(op: MlirOperation, operand: u32) -> MlirValue;
     pub fn gpuOptStatedIndexWidth(op: MlirOperation) -> u32;
     pub fn gpuOptNumberBits(attribute: MlirAttribute, element: u64, words: &mut [u64; 2]) -> u32;
     pub fn gpuOptNumber(ty: MlirType, words: &[u64; 2]) -> MlirAttribute;

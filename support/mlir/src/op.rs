@@ -213,6 +213,11 @@ impl Op {
         (0..unsafe { mlirOperationGetNumSuccessors(self.raw()) })
             .map(move |i| Block::wrap(unsafe { mlirOperationGetSuccessor(self.raw(), i) }))
     }
+
+    /// The block argument that a branch passes an operand to: the inverse of [`Value::incoming`].
+    pub fn receiver_of(self, operand: usize) -> Option<Value> {
+        unsafe { Value::from_raw(ffi::gpuOptReceiver(self.raw(), operand as u32)) }
+    }
 }
 
 /// Attributes, inherent or not.

@@ -66,7 +66,7 @@ fn op_into_merge(combiner: &mut Combiner, root: &Root) -> Option<Change> {
         let folded =
             builder.value(builder.apply(opcode, Flags::NONE, ty.scalar, &operands(source)));
         let old = branch.operand(operand).defining_op();
-        ir.modify(branch, || branch.set_operand(operand, folded));
+        ir.set_operand(branch, operand, folded);
         // The sweep has passed this place.
         combiner.postponed.extend(ir.inst(folded).map(|inst| inst.op));
         old.into_iter()

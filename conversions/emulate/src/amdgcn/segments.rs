@@ -109,7 +109,7 @@ impl Emitter<'_> {
         let Some(lds) = self.lds() else { return false };
         for &position in address_operands(op) {
             if let Some(address) = self.cpu_address(lds, op.operand(position)) {
-                self.builder.ir.modify(op, || op.set_operand(position, address));
+                self.builder.ir.set_operand(op, position, address);
             }
         }
         !address_operands(op).is_empty()

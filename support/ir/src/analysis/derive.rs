@@ -1,11 +1,12 @@
 //! The facts of one value, from those of its inputs.
 
-use super::{Inputs, dispatch};
+use super::{Inputs, Query, dispatch};
 use crate::affine::{self, MOD, Node};
 use crate::{Def, Ir, attribute_values, tables::NameKind};
-use gpu_opt_mlir::{AffineKind, Attribute, Op, Trait, Value};
+use gpu_opt_mlir::{AffineKind, Attribute, Block, Op, Trait, Value};
 use gpu_opt_semantics::facts::{Facts, FactsDomain};
 use gpu_opt_semantics::{Flags, IntPredicate, OpDef, Opcode, Scalar, mask, sign_extend};
+use smallvec::SmallVec;
 
 pub(super) fn facts_of(inputs: &mut Inputs, value: Value) -> Facts {
     let (ir, op) = (inputs.ir, value.defining_op());
@@ -36,6 +37,24 @@ pub(super) fn facts_of(inputs: &mut Inputs, value: Value) -> Facts {
         (_, None) => of_argument(inputs, value, width),
     };
     both(derived, ir.assumed(value, width)).unwrap_or_else(|| Facts::unknown(width))
+}
+
+/// Pushes the values whose facts [`facts_of`] may derive from one operand of `op`. There are few,
+/// however many values the op passes on.
+pub(super) fn push_dependents(op: Op, position: usize, values: &mut SmallVec<[Value; 8]>) {
+    /// The ids and sizes of a launch. Of a loop's arguments only the first counts.
+    const DERIVED_ARGUMENTS: usize = 3 * Query::OF_LAUNCH.len();
+    if op.regions().len() != 0 {
+        values.extend(op.body().into_iter().flat_map(Block::arguments).take(DERIVED_ARGUMENTS));
+    } else if op.successors().len() != 0 {
+        values.extend(op.receiver_of(position));
+    } else if op.results().len() != 0 {
+        values.extend(op.results());
+    } else if let Some(parent) = op.parent().filter(|parent| position < parent.results().len())
+        && op.has(Trait::Terminator)
+    {
+        values.push(parent.result(position));
+    }
 }
 
 pub(super) fn both(a: Option<Facts>, b: Option<Facts>) -> Option<Facts> {
@@ -149,7 +168,7 @@ fn of_argument(inputs: &mut Inputs, value: Value, width: u32) -> Option<Facts> {
         "gpu.launch" => dispatch::of_launch_argument(inputs, owner, position, width),
         _ if owner.has(Trait::Function) => range(
             inputs.ir,
-            owner.attribute("arg_attrs")?.as_array()?.nth(position)?.entry("llvm.range")?,
+            owner.attribute("arg_attrs")?.element(position)?.entry("llvm.range")?,
             width,
         ),
         _ => None,
