@@ -8,11 +8,13 @@ mod affine;
 mod division;
 pub mod float;
 mod flow;
+pub mod frugal;
 mod operand;
 mod queue;
 mod site;
 
 pub use affine::needs_lowering;
+pub use flow::{Flow, is_arithmetic};
 use gpu_opt_ir::{Inst, Ir, Legalization};
 use gpu_opt_mlir::Op;
 use std::cell::RefCell;

@@ -3,8 +3,8 @@
 //! The bounds here hold whichever neighbour of the true reciprocal `rcp` gives. For a divisor of 0
 //! the results are poison, and nothing traps.
 
-use crate::{fence, high_word, mul_hi, rcp};
-use gpu_opt_expansions::{DivRem, mul_high};
+use crate::{fence, fence_wide, high_word, mul_hi, rcp};
+use gpu_opt_expansions::DivRem;
 use gpu_opt_semantics::{Domain, F32, I32, I64, Integer, Scalar, Term, Typed};
 
 const TWO_TO_THE_32: f64 = 4_294_967_296.0;
@@ -69,7 +69,7 @@ impl Method {
         match self {
             Self::FloatAbove => (product(), 0),
             Self::FloatBelow => (product(), 1),
-            Self::Integer => (mul_hi(n, prepared), shortfall(largest.into(), 32)),
+            Self::Integer => (mul_hi(n, prepared), shortfall(largest)),
             Self::Refined => (mul_hi(n, prepared), 1),
         }
     }
@@ -99,28 +99,90 @@ pub fn inverse32<D: Domain + ?Sized>(d: I32<D>) -> I32<D> {
     z + mul_hi(z, -d * z)
 }
 
-/// A `z` with `0 <= 2^64 - z * d <= 2 * d`.
-///
-/// Let `m` in `[1, 2)` be the significand of `d`. In units of `2^-24`, converting `d` errs by at
-/// most `2 / m`, `rcp` by `m` and the product by `m / 2`. That is at most 4, which the scale takes
-/// off, so the first `z` is not too large and its error `e = 2^64 - z * d` is below `2^44 + d`.
-/// A Newton step never overshoots or loses ground, and leaves less than `e^2 / 2^64 + d`. One step
-/// is then enough for `d >= 2^25`, and two for the rest.
-#[inline(always)]
-pub fn inverse64<D: Domain + ?Sized>(d: I64<D>) -> I64<D> {
-    const SCALE: f64 = (u64::MAX - (1 << 42) + 1) as f64;
-    let real = fence(high_word(d)).uitofp::<32>().fma(TWO_TO_THE_32, d.low().uitofp());
-    let scaled = rcp(real) * SCALE;
-    let high = (scaled * (1.0 / TWO_TO_THE_32)).trunc();
-    let z = I64::from_halves(high.fptoui(), high.fma(-TWO_TO_THE_32, scaled).fptoui());
-    let negated = -d;
-    (0..2).fold(z, |z, _| z + mul_high(z, negated * z, false))
+/// How far the upper half of `n` times [`inverse32`] may be below the quotient, for `n <= largest`:
+/// the product is short of `n / d` by at most `2 * n / 2^32`.
+pub fn shortfall(largest: u32) -> u32 {
+    if largest <= 1 << 31 { 1 } else { 2 }
 }
 
-/// How far the upper half of `n * z` may be below the quotient, for `n <= largest` and an inverse
-/// `z` of `width` bits: the product is short of `n / d` by at most `2 * n / 2^width`.
-pub fn shortfall(largest: u64, width: u32) -> u32 {
-    if largest <= 1 << (width - 1) { 1 } else { 2 }
+/// The number of these two words, within 2 parts in 2^24.
+fn approximate<'d, D: Domain + ?Sized>(high: I32<'d, D>, low: I32<'d, D>) -> F32<'d, D> {
+    match high.term().bits() {
+        Some(0) => low.uitofp(),
+        _ => high.uitofp::<32>().fma(TWO_TO_THE_32, low.uitofp()),
+    }
+}
+
+/// The bits of a float a little below `1 / d`, given the words of `d`.
+///
+/// In parts of 2^24, converting `d` errs by at most 2, `rcp` by 2, converting a dividend by 2 and the
+/// product by 1. Going down 8 floats takes off 8 to 16, so a product is short by less than 24.
+pub fn float_inverse<'d, D: Domain + ?Sized>([high, low]: [I32<'d, D>; 2]) -> I32<'d, D> {
+    rcp(approximate(high, low)).bitcast::<I32<D>>() - 8
+}
+
+/// Divides two words, given the [`float_inverse`] of `d`. A `d` of 0 stands for a divisor of two
+/// words, whose estimates are 0.
+///
+/// An estimate is never too large. Of a quotient below 2^32 the first leaves less than 2^13 and the
+/// second less than 2, so one correction is enough.
+pub fn short_division<'d, D: Domain + ?Sized>(
+    n: I32<'d, D>,
+    d: I32<'d, D>,
+    inverse: I32<'d, D>,
+) -> DivRem<'d, D, 32> {
+    let (mut quotient, mut rest) = (n.literal(0), n);
+    for _ in 0..2 {
+        let part = (rest.uitofp::<32>() * inverse.bitcast::<F32<D>>()).fptoui::<32>();
+        (quotient, rest) = (quotient + part, fence(rest - part * d));
+    }
+    let remainder = rest.umin(rest - d);
+    DivRem { quotient: fence(quotient + remainder.ne(rest).as_unsigned::<32>()), remainder }
+}
+
+/// Divides 64-bit numbers one word of the quotient at a time, given the [`float_inverse`] of `d`.
+///
+/// Each step updates the remainder in place. With a scheduling `barrier` between the steps, seven
+/// registers hold all but the divisor.
+///
+/// The upper word leaves a remainder below `2^32 * d`, so the bounds of [`short_division`] hold for
+/// the lower one too.
+pub fn long_division<'d, D: Domain + ?Sized>(
+    n: I64<'d, D>,
+    d: I64<'d, D>,
+    inverse: I32<'d, D>,
+    barrier: Option<&dyn Fn()>,
+) -> DivRem<'d, D, 64> {
+    let pause = || barrier.into_iter().for_each(|build| build());
+    let word = high_word(d).eq(0).select(d.low(), 0);
+    pause();
+    let DivRem { quotient: mut upper, remainder: mut top } =
+        short_division(fence(high_word(n)), word, inverse);
+    if barrier.is_none() {
+        // As one pair, or LLVM would put off the upper word of the quotient and hold its parts.
+        let pair = fence_wide(I64::from_halves(upper, top));
+        (upper, top) = (fence(high_word(pair)), pair.low());
+    }
+    let (mut lower, mut bottom) = (inverse.literal(0), n.low());
+    for _ in 0..2 {
+        pause();
+        let part = (approximate(top, bottom) * inverse.bitcast::<F32<D>>()).fptoui::<32>();
+        lower = fence(lower + part);
+        // Word by word, since a wide product would take two more pairs of registers.
+        pause();
+        top = fence(top - part * high_word(d));
+        pause();
+        top = fence(top - mul_hi(part, d.low()));
+        pause();
+        let product = part * d.low();
+        top = fence(top - bottom.ult(product).as_unsigned::<32>());
+        bottom = fence(bottom - product);
+    }
+    pause();
+    let rest = I64::from_halves(top, bottom);
+    let is_short = rest.uge(d);
+    lower = fence(lower + is_short.as_unsigned::<32>());
+    DivRem { quotient: I64::from_halves(upper, lower), remainder: is_short.select(rest - d, rest) }
 }
 
 /// Which results of a division somebody uses. The others are not computed, and come as poison.

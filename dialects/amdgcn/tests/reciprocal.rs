@@ -173,13 +173,42 @@ fn one_correction_suffices_after_refining() {
     }
 }
 
+fn long_division(machine: &Machine, n: u64, d: u64) -> [Term; 2] {
+    let [n, d] = [n, d].map(|x| I64::from_bits(machine, x.into()));
+    let inverse = reciprocal::float_inverse([d.high(), d.low()]);
+    let results = reciprocal::long_division(n, d, inverse, None);
+    [results.quotient.term(), results.remainder.term()]
+}
+
 #[test]
-fn inverse64_is_within_its_bound() {
+fn long_division_is_exact() {
     let mut random = fastrand::Rng::with_seed(3);
     for machine in RcpRounding::ALL.map(Machine::new) {
-        for d in (0..100_000).map(|_| u128::from(sample(&mut random, 64))) {
-            let z = number(reciprocal::inverse64(I64::from_bits(&machine, d)));
-            assert!((1u128 << 64).wrapping_sub(z * d) <= 2 * d, "the inverse of {d} is {z}");
+        let edges = [1, 2, 3, (1 << 32) - 1, 1 << 32, (1 << 32) + 1, 1 << 63, u64::MAX];
+        let divisors: Vec<_> = (0..5000).map(|_| sample(&mut random, 64)).chain(edges).collect();
+        for d in divisors {
+            // The lower word of the quotient is hardest where it is about to carry.
+            let limits = [u64::MAX, d.saturating_mul(1 << 32), sample(&mut random, 64)];
+            for n in limits.into_iter().flat_map(|largest| hard_dividends(d, largest)) {
+                let found = long_division(&machine, n, d).map(Term::bits);
+                assert_eq!(found, [n / d, n % d].map(|x| Some(x.into())), "{n} / {d}");
+            }
+        }
+    }
+}
+
+#[test]
+fn short_division_is_exact() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for machine in RcpRounding::ALL.map(Machine::new) {
+        for d in (0..5000).map(|_| sample(&mut random, 32)).chain([1, 1 << 31, 65537]) {
+            for n in hard_dividends(d, u32::MAX.into()) {
+                let [top, bottom, zero] = [n, d, 0].map(|x| I32::from_bits(&machine, x.into()));
+                let inverse = reciprocal::float_inverse([zero, bottom]);
+                let results = reciprocal::short_division(top, bottom, inverse);
+                let found = [results.quotient, results.remainder].map(number);
+                assert_eq!(found, [n / d, n % d].map(u128::from), "{n} / {d}");
+            }
         }
     }
 }
@@ -188,6 +217,6 @@ fn inverse64_is_within_its_bound() {
 fn a_divisor_of_zero_does_not_trap() {
     let machine = Machine::default();
     reciprocal::inverse32(I32::from_bits(&machine, 0));
-    reciprocal::inverse64(I64::from_bits(&machine, 0));
+    long_division(&machine, u64::MAX, 0);
     assert!(!machine.met_undefined_behaviour());
 }

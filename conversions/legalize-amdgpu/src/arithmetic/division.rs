@@ -4,7 +4,7 @@ mod signed;
 mod unsigned;
 
 use super::operand::{Exponent, Range, is_extended_word};
-use super::site::{Number, Site, Step};
+use super::site::{Number, Site, Step, Thrift};
 use gpu_opt_amdgcn::{fence, freeze, high_word, reciprocal::Method};
 use gpu_opt_expansions::DivRem;
 use gpu_opt_ir::{Builder, Flavor};
@@ -227,17 +227,20 @@ impl<'d> Division<'d> {
         for operand in [&mut narrow.n, &mut narrow.d] {
             operand.range = operand.range.at_least(0).at_most(WORD_MAX);
         }
-        if self.d.range.fits(32, false) {
+        if self.d.range.fits(32, false) && site.thrift == Thrift::None {
             // LLVM would learn from the branch that the cut is needless, and multiply in 64 bits.
             narrow.n.value = fence(narrow.n.value.retyped()).retyped();
         }
-        let (method, reciprocal) = narrow.reciprocal();
+        let prepared = (site.thrift == Thrift::None).then(|| narrow.reciprocal());
         let wanted = [site.wanted.quotient, site.wanted.remainder];
         let types = &[at.ty(Scalar::I64); 2][..wanted.iter().filter(|&&wanted| wanted).count()];
         let arm = |builder: &Builder<'d>, is_narrow| {
             let site = Site { builder: *builder, origin: None, ..*site };
-            let results = match is_narrow {
-                true => {
+            let results = match (is_narrow, prepared) {
+                (true, None) => {
+                    resized(narrow.at(&site).rounded(Division::in_words), Scalar::I64, false)
+                }
+                (true, Some((method, reciprocal))) => {
                     let mut results = narrow
                         .at(&site)
                         .rounded(|it| it.by_reciprocal((method, site.take(reciprocal))));
@@ -247,7 +250,7 @@ impl<'d> Division<'d> {
                     }
                     resized(results, Scalar::I64, false)
                 }
-                false => self.at(&site).solve(),
+                (false, _) => self.at(&site).solve(),
             };
             let results = [results.quotient, results.remainder].into_iter().zip(wanted);
             results.filter(|&(_, wanted)| wanted).map(|(x, _)| builder.value(x.term())).collect()

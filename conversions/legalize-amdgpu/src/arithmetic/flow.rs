@@ -1,9 +1,10 @@
 //! Dominance and loops, through regions and branches alike.
 
-use gpu_opt_ir::{DominatorTree, is_boundary};
+use gpu_opt_ir::{Def, DominatorTree, Ir, is_boundary};
 use gpu_opt_mlir::{Block, Op, Region, Trait, Value};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
+use std::cmp::Ordering;
 
 /// The control flow of one function, read on demand.
 #[derive(Default)]
@@ -33,7 +34,50 @@ impl Flow {
     /// The op before which work that needs only `value` is outside as many of the loops around
     /// `user` as it can be. That is `user` if it can leave none.
     pub fn outside_loops(&self, user: Op, value: Value) -> Op {
-        let (mut best, mut inner, home) = (user, user, value.block());
+        self.leave_loops(user, value.block(), value.defining_op())
+    }
+
+    /// The same for work that needs all of `values`.
+    fn outside_loops_of(&self, user: Op, values: impl Iterator<Item = Value>) -> Op {
+        let places = values.map(|value| self.outside_loops(user, value));
+        places
+            .max_by(|&a, &b| self.order(a, b))
+            .unwrap_or_else(|| self.leave_loops(user, None, None))
+    }
+
+    /// Moves `op` out of the loops that change none of its operands.
+    pub fn lift(&self, op: Op) {
+        let place = self.outside_loops_of(op, op.operands());
+        if let Some(block) = place.block().filter(|_| place != op) {
+            op.detach();
+            block.insert(Some(place), op);
+        }
+    }
+
+    /// Orders the places that [`outside_loops`](Self::outside_loops) gives for one op, earliest first.
+    pub fn order(&self, a: Op, b: Op) -> Ordering {
+        let follows = |a: Op, b: Op| a.block().zip(b.block()).is_some_and(|(a, b)| self.sees(a, b));
+        follows(a, b).cmp(&follows(b, a))
+    }
+
+    /// The header or the body of the innermost loop around `op`.
+    pub fn loop_around(&self, op: Op) -> Option<Block> {
+        op.ancestors().take_while(|&op| !is_boundary(op)).find_map(|op| {
+            let (block, region) = op.block().and_then(|block| Some((block, block.region()?)))?;
+            let header = |graph: &Graph| {
+                Some(graph.tree.blocks()[graph.loop_of(graph.tree.number(block)?)?])
+            };
+            match block.parent().filter(|parent| parent.has(Trait::Loop)) {
+                Some(parent) => parent.body(),
+                None if block.is_entry() => None,
+                None => self.in_graph(region, header),
+            }
+        })
+    }
+
+    /// Stays within the block `home`, and after the op `source`.
+    fn leave_loops(&self, user: Op, home: Option<Block>, source: Option<Op>) -> Op {
+        let (mut best, mut inner) = (user, user);
         while let Some((block, region)) = inner.block().and_then(|b| Some((b, b.region()?))) {
             if Some(block) == home {
                 break;
@@ -42,7 +86,7 @@ impl Flow {
             if region.entry() != Some(block) {
                 let preheader = self.in_graph(region, |graph| graph.preheader(block, home));
                 let end = preheader.and_then(Block::last);
-                best = end.filter(|&end| value.defining_op() != Some(end)).unwrap_or(best);
+                best = end.filter(|&end| source != Some(end)).unwrap_or(best);
             }
             let Some(parent) = block.parent().filter(|_| home.is_none()) else { break };
             if is_boundary(parent) || !matches!(parent.name().dialect(), "scf" | "affine") {
@@ -55,6 +99,16 @@ impl Flow {
         }
         best
     }
+}
+
+/// Whether `op` is a step towards an index that may also run where it did not.
+pub fn is_arithmetic(ir: &Ir, op: Op) -> bool {
+    let is_known = match ir.decode(op) {
+        Def::Inst(inst) => !inst.opcode.is_division(),
+        Def::Constant(_) => true,
+        _ => op.is("memref.dim") || op.is("affine.apply") && !super::affine::divides(op),
+    };
+    is_known && op.has(Trait::Pure)
 }
 
 /// The loops of a region. Blocks go by their numbers in `tree`.

@@ -1,14 +1,14 @@
 //! The divisions of one function, grouped so that those of the same operands share an expansion.
 
 use super::division::{Problem, Rounding, expand};
-use super::flow::Flow;
+use super::flow::{Flow, is_arithmetic};
 use super::operand::Range;
-use super::site::{Site, Steps};
+use super::site::{Site, Steps, Thrift};
 use gpu_opt_amdgcn::reciprocal::Wanted;
 use gpu_opt_ir::{Inst, Ir};
 use gpu_opt_mlir::{Block, Op, Type, Value};
 use gpu_opt_semantics::{Flags, Opcode, Term};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The position of a result among those of an expansion.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,6 +41,8 @@ struct Group {
 #[derive(Default)]
 pub struct Queue {
     pub flow: Flow,
+    /// Whether the expansions are at least [`Thrift::Frugal`].
+    pub is_frugal: bool,
     /// The ops that affine expressions were unfolded into.
     pub unfolded: FxHashMap<(Opcode, Identity, Identity), (Value, Block)>,
     /// In order of dominance. The flag marks the divisions of affine expressions.
@@ -58,19 +60,33 @@ impl Queue {
         self.ops.push((op, true));
     }
 
-    pub fn expand(self, ir: &Ir) {
+    pub fn expand(mut self, ir: &Ir) {
         if !ir.is_pattern() {
             self.ops.iter().rev().for_each(|&(op, _)| erase_if_dead(ir, op));
+            self.lift(ir);
         }
         let (mut groups, members) = self.group(ir);
         let steps = Steps::default();
+        let mut counts = FxHashMap::<Option<Block>, usize>::default();
+        for group in groups.iter().filter(|_| self.is_frugal) {
+            *counts.entry(self.flow.loop_around(group.leader)).or_default() += 1;
+        }
+        let thrift_of =
+            |group: &Group| match self.is_frugal.then(|| self.flow.loop_around(group.leader)) {
+                None => Thrift::None,
+                Some(body @ Some(_)) if counts[&body] > 1 => Thrift::Strict,
+                Some(_) => Thrift::Frugal,
+            };
+        let thrifts: Vec<_> = groups.iter().map(thrift_of).collect();
         let replacement = |&(op, group, part): &(Op, usize, Part)| {
+            let thrift = thrifts[group];
             let (group, at): (&mut Group, _) = (&mut groups[group], ir.before(op));
-            let (wanted, origin) = (group.wanted, Some(op));
-            let site = Site { builder: at, wanted, origin, flow: &self.flow, steps: &steps };
+            let (wanted, flow) = (group.wanted, &self.flow);
+            let origin = (!self.is_frugal).then_some(op);
+            let site = Site { builder: at, wanted, origin, thrift, flow, steps: &steps };
             let results = *group.results.get_or_insert_with(|| expand(&site, group.problem));
             if group.leader != op {
-                ir.record("division_shared", op);
+                site.record("division_shared");
             }
             at.value(results[part as usize])
         };
@@ -81,6 +97,32 @@ impl Queue {
             if !ir.is_erased(op) {
                 ir.replace(op, &[value]);
             }
+        }
+    }
+
+    /// Moves each wide division, with the steps towards it, out of the loops that do not change it.
+    /// LLVM would do that for the op, but cannot for the branch that it becomes.
+    fn lift(&mut self, ir: &Ir) {
+        let is_in_loop = |op: Op| self.flow.loop_around(op).is_some();
+        let may_branch = |op: Op| {
+            ir.ty(op.result(0)).is_some_and(|ty| ty.scalar.at(64).width() > 32)
+                && ir.constant(op.operand(1)).is_none()
+        };
+        let queued: FxHashSet<_> =
+            self.ops.iter().map(|it| it.0).filter(|&op| is_in_loop(op)).collect();
+        let mut pending: Vec<_> = queued.iter().copied().filter(|&op| may_branch(op)).collect();
+        let mut steps = FxHashSet::default();
+        while let Some(op) = pending.pop() {
+            if (queued.contains(&op) || is_arithmetic(ir, op) && is_in_loop(op)) && steps.insert(op)
+            {
+                pending.extend(op.operands().filter_map(Value::defining_op));
+            }
+        }
+        if !steps.is_empty() {
+            ir.ops().into_iter().filter(|op| steps.contains(op)).for_each(|op| self.flow.lift(op));
+            ir.reset_analysis();
+            let positions: FxHashMap<_, _> = ir.ops().into_iter().zip(0usize..).collect();
+            self.ops.sort_by_key(|(op, _)| positions.get(op).copied());
         }
     }
 

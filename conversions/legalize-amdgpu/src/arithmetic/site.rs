@@ -17,19 +17,30 @@ pub enum Step {
     Magnitude,
     Reciprocal(Method),
     SignedReciprocal,
-    Inverse64,
+    FloatInverse,
 }
 
 /// The steps taken so far in one function, and the block that holds each.
 pub type Steps = RefCell<FxHashMap<(Value, Step), (Term, Block)>>;
+
+/// How far to go for fewer vector registers, at the cost of instructions.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Thrift {
+    None,
+    /// No step on a divisor is shared, and the steps of a wide division do not overlap.
+    Frugal,
+    /// Nor may LLVM lift a reciprocal out of the loop, where there would be several to hold.
+    Strict,
+}
 
 /// A builder that spends no op on poison, which is how results that nobody wants come.
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
     pub builder: Builder<'a>,
     pub wanted: Wanted,
-    /// The op being expanded; `None` in a rarely taken arm, whose work must stay there.
+    /// The op being expanded; `None` in rarely run code, whose work must stay there.
     pub origin: Option<Op>,
+    pub thrift: Thrift,
     pub flow: &'a Flow,
     pub steps: &'a Steps,
 }

@@ -63,6 +63,41 @@ func.func @wide_lanes(%n: vector<2xi64>, %d: vector<2xi64>) -> vector<2xi64> {
   return %r : vector<2xi64>
 }
 
+// LLVM could not lift a branch, so a wide division leaves the loop that does not change it. That is
+// safe even where the original skips a divisor of 0.
+// CHECK-LABEL:  func @steady(
+// CHECK:          arith.muli
+// CHECK:          amdgcn.rcp
+// CHECK:          scf.for
+// CHECK-NOT:        amdgcn.rcp
+// CHECK:          return
+// BLOCKS-LABEL: func @steady(
+// BLOCKS:         amdgcn.rcp
+// BLOCKS:         arith.cmpi slt, %{{.+}} : i32
+// BLOCKS-NOT:     amdgcn.rcp
+// BLOCKS:         return
+// run: @steady(5, 0) == 5
+// run: @steady(0x300000000, 3) == 0xA00000000
+func.func @steady(%n: i64, %d: i64) -> i64 {
+  %zero = arith.constant 0 : i64
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %divides = arith.cmpi ne, %d, %zero : i64
+  %r = scf.for %i = %one to %two step %one iter_args(%a = %n) -> i64 : i32 {
+    %part = scf.if %divides -> i64 {
+      %seven = arith.constant 7 : i64
+      %scaled = arith.muli %n, %seven : i64
+      %q = arith.divui %scaled, %d : i64
+      scf.yield %q : i64
+    } else {
+      scf.yield %zero : i64
+    }
+    %next = arith.addi %a, %part : i64
+    scf.yield %next : i64
+  }
+  return %r : i64
+}
+
 // The second loop has no block of its own before it, and the first loop is no better a place.
 // CHECK-LABEL: func @back_to_back(
 // CHECK-NOT:     amdgcn.rcp

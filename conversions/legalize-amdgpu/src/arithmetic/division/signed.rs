@@ -113,12 +113,17 @@ impl<'d> Division<'d> {
             d: Operand::new(d, self.d.range.magnitudes()),
             ..self
         };
-        let signs = self.results(|| n_sign ^ d_sign, || n_sign);
-        let results = match self.rounding {
-            Rounding::TowardZero => magnitudes.rounded_down(),
+        let both_signs = || self.results(|| n_sign ^ d_sign, || n_sign);
+        let (results, signs) = match self.rounding {
+            // Last, so that the quotient's sign takes no register during the division.
+            Rounding::TowardZero => (magnitudes.rounded_down(), both_signs()),
             // The magnitude rounds up where the quotient has the sign of the direction.
-            Rounding::Down => magnitudes.stepped(n.umin(-signs.quotient), Self::rounded_down),
-            Rounding::Up => magnitudes.stepped(n.umin(signs.quotient + 1), Self::rounded_down),
+            rounding => {
+                let signs = both_signs();
+                let step =
+                    if rounding == Rounding::Up { signs.quotient + 1 } else { -signs.quotient };
+                (magnitudes.stepped(n.umin(step), Self::rounded_down), signs)
+            }
         };
         let (results, signs) = (resized(results, ty, false), resized(signs, ty, true));
         Pair {

@@ -1,12 +1,13 @@
 //! The forms of unsigned division.
 
 use super::{Division, Operand, Pair, Rounding, WORD_MAX, resized};
+use crate::arithmetic::frugal;
 use crate::arithmetic::operand::Range;
-use crate::arithmetic::site::{Number, Step};
-use gpu_opt_amdgcn::reciprocal::{Method, inverse64, shortfall};
-use gpu_opt_amdgcn::{fence, high_word, mul_hi};
+use crate::arithmetic::site::{Number, Site, Step, Thrift};
+use gpu_opt_amdgcn::reciprocal::{Method, float_inverse, long_division, short_division, shortfall};
+use gpu_opt_amdgcn::{fence, fence_wide, high_word, mul_hi};
 use gpu_opt_expansions::{Magic, exact_quotient, mul_high};
-use gpu_opt_semantics::{Flags, I64, Opcode, Scalar, Typed, mask};
+use gpu_opt_semantics::{Flags, I32, I64, Opcode, Scalar, Typed, mask};
 
 /// Factors up to this many bits multiply at full rate on every chip.
 pub const FAST_FACTOR_BITS: u32 = 24;
@@ -99,15 +100,30 @@ impl<'d> Division<'d> {
         Pair { quotient: Pair { remainder, ..down }.ceiling(), ..down }
     }
 
-    fn in_words(self) -> Pair<'d> {
+    pub(super) fn in_words(self) -> Pair<'d> {
         if let Some(d) = self.d.range.constant() {
             return self.by_constant(d);
+        }
+        if self.site.thrift != Thrift::None {
+            return self.by_short_division();
         }
         self.site.record(match self.method() {
             Method::Integer | Method::Refined => "division_in_32_bits",
             Method::FloatAbove | Method::FloatBelow => "division_in_floats",
         });
         self.by_reciprocal(self.reciprocal())
+    }
+
+    /// Needs one number from the divisor, which is quick to make again.
+    fn by_short_division(self) -> Pair<'d> {
+        let (n, d) = (fence(self.n.value.retyped()), self.d.for_conversion(self.d.value));
+        let word = match self.site.thrift {
+            // Adds a 0 that seems to change with the dividend.
+            Thrift::Strict => d + (n ^ self.n.value.retyped::<I32<_>>()),
+            _ => d,
+        };
+        let results = short_division(n, d, float_inverse([d.literal(0), word]));
+        self.results(|| results.quotient.retyped(), || results.remainder.retyped())
     }
 
     /// A divisor that does not fit a word is larger than the dividend.
@@ -123,7 +139,7 @@ impl<'d> Division<'d> {
 
     pub(super) fn method(&self) -> Method {
         let largest = self.n.range.magnitudes().max as u32;
-        match shortfall(largest.into(), 32) > 1 && self.site.is_steady_in_a_loop(self.d.value) {
+        match shortfall(largest) > 1 && self.site.is_steady_in_a_loop(self.d.value) {
             true => Method::Refined,
             false => Method::for_dividends(largest),
         }
@@ -151,18 +167,25 @@ impl<'d> Division<'d> {
             return self.by_constant(d);
         }
         self.site.record("division_in_64_bits");
-        let (n, d) = (self.n.value, self.d.value);
-        let inverse = match self.site.origin {
-            Some(_) => self.prepare(Step::Inverse64, |d| inverse64(d.retyped()).retyped()),
+        let [given, d] = [self.n, self.d].map(|x| x.value.retyped::<I64<_>>());
+        let (n, inverse) = match self.site.origin {
+            Some(_) => {
+                let inverse = self
+                    .prepare(Step::FloatInverse, |d| float_inverse(words(d).map(fence)).retyped());
+                (given, inverse.retyped())
+            }
             None => {
-                // If the inverse seemed to need only the divisor, LLVM would lift its sixty
-                // instructions out of this rarely taken arm and its loop, for every thread to pay.
-                let zero = fence(n.as_unsigned()) ^ n.as_unsigned::<32>();
-                inverse64(d.retyped::<I64<_>>() + zero.as_unsigned::<64>()).retyped()
+                // If the inverse seemed to need only the divisor, LLVM would lift it out of this
+                // rarely taken arm and its loop, for every thread to pay.
+                let n = fence_wide(given);
+                let zero = n.low() ^ given.low();
+                (n, float_inverse(words(self.d.value).map(|word| word + zero)))
             }
         };
-        let short = shortfall(self.n.range.max as u64, 64);
-        self.site.wanted.complete(n, d, (mul_high(n, inverse, false), short))
+        let barrier: &dyn Fn() = &|| frugal::pause(&self.site.builder);
+        let results =
+            long_division(n, d, inverse, (self.site.thrift != Thrift::None).then_some(barrier));
+        self.results(|| results.quotient.retyped(), || results.remainder.retyped())
     }
 
     fn by_constant(self, d: i128) -> Pair<'d> {
@@ -179,6 +202,11 @@ impl<'d> Division<'d> {
         };
         self.results(|| quotient, remainder)
     }
+}
+
+/// The upper and lower word of a 64-bit number.
+fn words<'d>(x: Number<'d>) -> [I32<'d, Site<'d>>; 2] {
+    [high_word(x.retyped()), x.as_unsigned()]
 }
 
 /// `n / d` in 32 or 64 bits, for `n <= largest` and a `d` that is no power of two.
