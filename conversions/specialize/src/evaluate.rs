@@ -370,15 +370,17 @@ impl<'a> Evaluator<'a> {
         *self.inputs.entry(input.clone()).or_insert(term)
     }
 
-    /// The op whose results are the base, offset, sizes and strides of a memref argument.
     fn descriptor(&mut self, position: usize) -> Op {
         let (builder, memref) = (self.builder, self.arguments[position]);
-        *self.descriptors.entry(position).or_insert_with(|| {
-            let rank = memref.ty().shape().map_or(0, |shape| shape.len());
-            let mut types = vec![builder.ty(Scalar::Index); 2 + 2 * rank];
-            types[0] = memref.ty().contiguous_memref(0);
-            let op = builder.op("memref.extract_strided_metadata");
-            builder.create(op.operands(&[memref]).results(&types))
-        })
+        *self.descriptors.entry(position).or_insert_with(|| descriptor_of(builder, memref))
     }
+}
+
+/// Builds the op whose results are the base, offset, sizes and strides of `memref`.
+pub fn descriptor_of(builder: Builder, memref: Value) -> Op {
+    let rank = memref.ty().shape().map_or(0, |shape| shape.len());
+    let mut types = vec![builder.ty(Scalar::Index); 2 + 2 * rank];
+    types[0] = memref.ty().contiguous_memref(0);
+    let op = builder.op("memref.extract_strided_metadata");
+    builder.create(op.operands(&[memref]).results(&types))
 }

@@ -77,7 +77,14 @@ pub fn specialize(
         pays &= rewriter.savings * MOST_OPS_PER_SAVED_SLOT >= rewriter.op_count;
         if pays {
             ir.finish_branches();
-            add_fallback(builder, builder.value(fails), original, &arguments, target.is_some());
+            add_fallback(
+                session,
+                builder,
+                builder.value(fails),
+                original,
+                &arguments,
+                target.is_some(),
+            );
         }
     }
     rewriter.sweep();

@@ -147,6 +147,7 @@ impl Versions {
         let shared: Vec<_> = builder.block.arguments().take(count).collect();
         let flag = builder.block.add_argument(builder.ty(Scalar::I32), builder.location);
         add_fallback(
+            session,
             builder,
             builder.finish(builder.typed::<I32<_>>(flag).ne(0)),
             self.original,

@@ -48,14 +48,10 @@ impl Prospect {
         let wide: Vec<_> =
             divisions.iter().filter(|op| !is_narrow(op) && !only_shifts(ir, **op)).collect();
         let per_thread =
-            if wide.is_empty() { FxHashSet::default() } else { per_thread_values(ir, &ops) };
+            if wide.is_empty() { FxHashSet::default() } else { per_thread_values(ir, &ops, 3) };
         let is_costly = |x: Value| per_thread.contains(&x) && !fits_a_word(ir, x);
         let fills_registers =
             |op: &Op| op.operands().map(vector_words).sum::<u64>() >= SCRATCH_WORDS;
-        let has_dynamic_stride = |argument: Value| {
-            let layout = (argument.ty().kind() == TypeKind::MemRef).then(|| argument.ty());
-            layout.and_then(|ty| ty.strided_layout()).is_some_and(|it| it.strides.contains(&None))
-        };
         Self {
             is_small: ops.len() <= MOST_OPS_FOR_TIGHT,
             has_wide_division: !wide.is_empty(),
@@ -92,6 +88,11 @@ impl Prospect {
     }
 }
 
+pub fn has_dynamic_stride(value: Value) -> bool {
+    let memref = Some(value.ty()).filter(|ty| ty.kind() == TypeKind::MemRef);
+    memref.and_then(|ty| ty.strided_layout()).is_some_and(|it| it.strides.contains(&None))
+}
+
 /// Whether each divisor in `op` is a constant power of two.
 fn only_shifts(ir: &Ir, op: Op) -> bool {
     let Some(map) = op.attribute("map").and_then(|map| map.as_affine_map()) else {
@@ -124,12 +125,13 @@ pub fn fits_a_word(ir: &Ir, value: Value) -> bool {
     }
 }
 
-/// Roughly the values that depend on a thread's id. Any argument of a helper function may.
-fn per_thread_values(ir: &Ir, ops: &[Op]) -> FxHashSet<Value> {
+/// Roughly the values that depend on a thread's id along one of the first `axes`. Any argument of a
+/// helper function may.
+pub fn per_thread_values(ir: &Ir, ops: &[Op], axes: usize) -> FxHashSet<Value> {
     let function = ir.function().op;
     let is_id = |op: &&Op| {
         op.is("gpu.global_id")
-            || matches!(Query::of(ir, **op), Some((Query::ThreadId | Query::LaneId, _)))
+            || matches!(Query::of(ir, **op), Some((Query::ThreadId | Query::LaneId, axis)) if axis < axes)
     };
     let mut pending: Vec<_> = ops.iter().filter(is_id).flat_map(|op| op.results()).collect();
     if !is_kernel(function) {

@@ -20,8 +20,9 @@ mod tight;
 mod unbounded;
 mod walk;
 
-pub use access::memref_position;
+pub use access::{flat_view, is_global, memref_position};
 pub use affine::is_structure as is_affine_structure;
+pub use inputs::expand_global_ids;
 pub use roles::divides;
 pub use tight::Hints;
 
@@ -140,7 +141,7 @@ impl<'a> Rewriter<'a> {
     /// Rewrites the function of `ir`. `builder` is for its prologue.
     pub fn run(ir: &'a Ir<'a>, builder: Builder<'a>, setting: Setting) -> Self {
         let Setting { mode, target, headroom, hints } = setting;
-        inputs::expand_global_ids(ir);
+        expand_global_ids(ir);
         let ops = ir.ops();
         let arguments = crate::signature::arguments(ir.function().op);
         let mut rewriter = Self {

@@ -1,6 +1,8 @@
 //! One function that holds both versions of a kernel.
 
-use gpu_opt_ir::{Builder, Flavor};
+use crate::fallback::restrain;
+use crate::kernel::prologue;
+use gpu_opt_ir::{Builder, Flavor, Function, Session};
 use gpu_opt_mlir::{Attribute, Block, Op, Value, Walk};
 
 /// Makes the function of `builder` run the body of `original` if `fails`, and its own ops from the
@@ -10,6 +12,7 @@ use gpu_opt_mlir::{Attribute, Block, Op, Value, Walk};
 /// The original is the first arm because LLVM then lays it out last. The other way round, the thread
 /// ids stay live across it, which costs vector registers.
 pub fn add_fallback(
+    session: &Session,
     builder: Builder,
     fails: Value,
     original: Op,
@@ -17,6 +20,15 @@ pub fn add_fallback(
     is_for_amdgpu: bool,
 ) {
     let (function, entry, copy) = (builder.ir.function().op, builder.block, original.deep_copy());
+    if is_for_amdgpu {
+        let ir = session.open(Function { op: copy, on_device: true });
+        // Its entry block may be split.
+        let (start, marker) = prologue(&ir);
+        gather_slots(start.block, start);
+        ir.erase(marker);
+        restrain(&ir);
+    }
+    let is_structured = is_structured(copy);
     let slow = copy.body().expect("the kernel has a body");
     slow.arguments().zip(arguments).for_each(|(old, &new)| old.replace_all_uses_with(new));
     (0..arguments.len()).rev().for_each(|position| slow.erase_argument(position));
@@ -24,23 +36,11 @@ pub fn add_fallback(
     let rest: Vec<_> = std::iter::successors(builder.anchor, |op| op.next()).collect();
     rest.into_iter().for_each(|op| move_to_end(op, fast));
     let builder = builder.at_end(entry);
-    // A stack slot outside the entry block would be allocated at run time.
-    for op in [fast, slow].into_iter().flat_map(|block| block.ops().collect::<Vec<_>>()) {
-        let is_slot = op.is("llvm.alloca") || op.is("memref.alloca");
-        if is_slot && op.operands().all(|size| builder.ir.constant(size).is_some()) {
-            let sizes: Vec<_> =
-                op.operands().map(|size| builder.value(builder.term(size))).collect();
-            op.set_operands(&sizes);
-            move_to_end(op, entry);
-        }
-    }
+    [fast, slow].into_iter().for_each(|block| gather_slots(block, builder));
     let blocks: Vec<_> = copy.region(0).blocks().collect();
-    if is_for_amdgpu {
-        crate::fallback::restrain(builder, copy);
-    }
     blocks.iter().for_each(|block| block.detach());
     copy.destroy();
-    if is_structured(original) && function.region(0).blocks().count() == 1 {
+    if is_structured && function.region(0).blocks().count() == 1 {
         let branch = builder.create(builder.op("scf.if").operands(&[fails]).regions(2));
         for (region, arm) in branch.regions().zip([slow, fast]) {
             let exit = arm.last().expect("a block has a terminator");
@@ -61,6 +61,20 @@ pub fn add_fallback(
     builder.create(
         builder.op(name).operands(&[fails]).attributes(&segments).successors(&[slow, fast]),
     );
+}
+
+/// Moves the stack slots of `block` to `place`. Outside the entry block they would be allocated at
+/// run time.
+fn gather_slots(block: Block, place: Builder) {
+    for op in block.ops().collect::<Vec<_>>() {
+        let is_slot = op.is("llvm.alloca") || op.is("memref.alloca");
+        if is_slot && op.operands().all(|size| place.ir.constant(size).is_some()) {
+            let sizes: Vec<_> = op.operands().map(|size| place.value(place.term(size))).collect();
+            op.set_operands(&sizes);
+            op.detach();
+            place.block.insert(place.anchor, op);
+        }
+    }
 }
 
 pub fn move_to_end(op: Op, block: Block) {

@@ -16,7 +16,7 @@ module attributes {gpu.container_module} {
     // CHECK:       ^[[FAST]]:
     // CHECK-NOT:     llvm.{{sdiv|srem}}
     // CHECK:       ^[[SLOW]]:
-    // CHECK:         llvm.sdiv
+    // CHECK:         llvm.call_intrinsic "llvm.amdgcn.sched.barrier"
     llvm.func @stride(%out: !llvm.ptr, %low: i32, %high: i32, %d: i64)
         attributes {gpu.kernel, rocdl.kernel} {
       %c8 = llvm.mlir.constant(8 : i64) : i64

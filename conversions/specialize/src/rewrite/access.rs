@@ -8,7 +8,7 @@ use super::memory::View;
 use super::roles::Role;
 use crate::symbolic::{Interval, Number};
 use gpu_opt_amdgcn::fence_wide;
-use gpu_opt_ir::{Mixed, gep::Step, layout::Abi};
+use gpu_opt_ir::{Builder, Mixed, gep::Step, layout::Abi};
 use gpu_opt_mlir::{AffineKind, Attribute, Op, TypeKind, Value};
 use gpu_opt_semantics::{Int, Opcode, Scalar, Term};
 
@@ -217,21 +217,23 @@ impl Rewriter<'_> {
             let builder = self.prologue.builder;
             let builder =
                 root.defining_op().and_then(Op::next).map_or(builder, |next| builder.before(next));
-            let list = |entry| Attribute::i64_array(self.ir.context(), &[entry]);
-            let attributes = [
-                ("operandSegmentSizes", Attribute::i32_array(self.ir.context(), &[1, 0, 1, 0])),
-                ("static_offsets", list(0)),
-                ("static_sizes", list(Mixed::DYNAMIC)),
-                ("static_strides", list(1)),
-            ];
-            builder.build(
-                "memref.reinterpret_cast",
-                &[root, builder.value(extent)],
-                &attributes,
-                ty,
-            )
+            flat_view(builder, root, builder.value(extent))
         })
     }
+}
+
+/// The first `extent` elements from the base of `memref`, as one row.
+pub fn flat_view(builder: Builder, memref: Value, extent: Value) -> Value {
+    let context = builder.ir.context();
+    let list = |entry| Attribute::i64_array(context, &[entry]);
+    let attributes = [
+        ("operandSegmentSizes", Attribute::i32_array(context, &[1, 0, 1, 0])),
+        ("static_offsets", list(0)),
+        ("static_sizes", list(Mixed::DYNAMIC)),
+        ("static_strides", list(1)),
+    ];
+    let ty = memref.ty().contiguous_memref(1);
+    builder.build("memref.reinterpret_cast", &[memref, extent], &attributes, ty)
 }
 
 fn element_bytes(memref: Value) -> u64 {
@@ -241,7 +243,7 @@ fn element_bytes(memref: Value) -> u64 {
 }
 
 /// Whether `memref` is addressed by plain 64-bit pointers.
-fn is_global(memref: Value) -> bool {
+pub fn is_global(memref: Value) -> bool {
     memref.ty().memory_space().is_none_or(|space| {
         space.as_integer() == Some(1) || space.to_string() == "#gpu.address_space<global>"
     })
