@@ -7,7 +7,8 @@ import tempfile
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from harness.execution import inputs, undefined
+from harness import undefined
+from harness.execution import inputs
 from harness.syntax import split_list
 from harness.tools import run
 
@@ -24,6 +25,7 @@ FUNCTION = re.compile(
     r"^  llvm\.func @([\w$.]+)\((.*?)\) -> (.*?)( attributes .*)? \{$", re.MULTILINE
 )
 SLOT_BYTES = 16
+FLAG = "__undefined"
 
 
 def members(ty: str) -> list[str]:
@@ -98,7 +100,7 @@ class Caller:
     def function(self, name: str, signature: Signature) -> str:
         slots = self.slots()
         arguments = ", ".join(self.load(ty, slots) for ty in signature.arguments)
-        flag = self.op(f"mlir.addressof @{undefined.FLAG} : !llvm.ptr")
+        flag = self.op(f"mlir.addressof @{FLAG} : !llvm.ptr")
         self.store(self.op("mlir.constant(false) : i1"), "i1", iter([flag]))
         types = f"({', '.join(signature.arguments)}) -> {signature.result}"
         result, slots = self.op(f"call @{name}({arguments}) : {types}"), self.slots()
@@ -110,7 +112,14 @@ class Caller:
 
 # Reads rows from standard input, calls a function on each, and writes them to standard output.
 RUNTIME = f"""
-llvm.mlir.global internal @{undefined.FLAG}(false) : i1
+llvm.mlir.global internal @{FLAG}(false) : i1
+llvm.func @{undefined.NOTE}(%bad: i1) {{
+  %flag = llvm.mlir.addressof @{FLAG} : !llvm.ptr
+  %earlier = llvm.load %flag : !llvm.ptr -> i1
+  %either = llvm.or %earlier, %bad : i1
+  llvm.store %either, %flag : i1, !llvm.ptr
+  llvm.return
+}}
 llvm.func @read(i32, !llvm.ptr, i64) -> i64
 llvm.func @write(i32, !llvm.ptr, i64) -> i64
 llvm.func @__each_row(%callee: !llvm.ptr, %bytes: i64, %rows: i64) {{

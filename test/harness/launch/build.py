@@ -6,6 +6,7 @@ import re
 from enum import Enum
 from pathlib import Path
 
+from harness import undefined
 from harness.launch import retarget
 from harness.syntax import enclosed, llvm_type, split_list
 from harness.tools import ToolError, run
@@ -17,6 +18,7 @@ _EXPAND = (
 _GPU_MODULE = re.compile(
     r'^  gpu\.module @("[^"]*"|\S+) [^\n]*\n(.*?)^  }', re.MULTILINE | re.DOTALL
 )
+_MODULE_START = re.compile(r"^ *(?:gpu\.)?module .*\{\n", re.MULTILINE)
 _INTRINSIC = re.compile(r"^declare .*?(\S+) @(amdgcn\.[\w.]+)(\(.*)", re.MULTILINE)
 _MLIR_TYPES = {"half": "f16", "float": "f32", "double": "f64"}
 
@@ -54,9 +56,14 @@ def _translate(source: str) -> str:
     return run("mlir-translate", "--mlir-to-llvmir", text=source)
 
 
-def llvm_modules(source: str, width: IndexWidth, chip: str) -> tuple[str, dict[str, str]]:
+def llvm_modules(
+    source: str, width: IndexWidth, chip: str, exposes_poison: bool = False
+) -> tuple[str, dict[str, str]]:
     """The LLVM IR of the host, and of each `gpu.module` by name."""
     lowered = _lower(source, width, chip)
+    if exposes_poison:
+        declared = _MODULE_START.sub(rf"\g<0>llvm.func @{undefined.NOTE}(i1)\n", lowered)
+        lowered = undefined.scramble_poison(declared)
 
     def binary(module: re.Match[str]) -> str:
         name = module[1].strip('"')
@@ -99,7 +106,7 @@ def _emulate_intrinsics(ir: str, rcp: str) -> str:
 
 
 def library(source: str, width: IndexWidth, chip: str, rcp: str, path: Path) -> None:
-    host, devices = llvm_modules(source, width, chip)
+    host, devices = llvm_modules(source, width, chip, exposes_poison=True)
     modules = [retarget.host(_scalarize_masked_accesses(host))]
     modules += [retarget.device(_scalarize_masked_accesses(ir), n) for n, ir in devices.items()]
     objects = [path.with_suffix(f".{i}.o") for i in range(len(modules))]

@@ -34,6 +34,8 @@ struct {
 static const Kernel *kernel;
 static void **arguments;
 
+void rt_note_undefined(uint8_t bad) { rt_saw_poison |= bad & 1; }
+
 void rt_assume(uint8_t holds) {
   if (!(holds & 1))
     fault("an assumption is false");

@@ -1,9 +1,13 @@
-"""Instruments the LLVM dialect so that a call reports undefined behaviour and does not trap."""
+"""Instruments the LLVM dialect to tell `@rt_note_undefined` when an op breaks a promise.
 
+A CPU ignores a wrong `nsw`, though an optimizer will not.
+"""
+
+import functools
 import itertools
 import re
 
-FLAG = "__undefined"
+NOTE = "rt_note_undefined"
 OP = re.compile(
     r"^ *(?P<result>%\w+) = llvm\.(?P<name>[a-z]+) (?P<flag>exact |disjoint |nneg )?(?P<a>%\w+)"
     r"(?:, (?P<b>%\w+))?(?: overflow<(?P<wrap>[^>]*)>)?(?: \{.*\})? : (?P<ty>\S+)(?: to (?P<to>\S+))?$",
@@ -19,6 +23,10 @@ def width_of(ty: str) -> int:
     return int(ELEMENT.findall(ty)[0])
 
 
+def alternating_bits(width: int) -> int:
+    return ((1 << 2 * width) // 3) % (1 << width)
+
+
 class Checks:
     """The ops that check one op."""
 
@@ -26,6 +34,7 @@ class Checks:
 
     def __init__(self, ty: str) -> None:
         self.lines: list[str] = []
+        self.broken: list[str] = []
         self.ty, self.bools = ty, ELEMENT.sub("i1", ty)
 
     def op(self, text: str) -> str:
@@ -43,11 +52,10 @@ class Checks:
         return self.op(f'icmp "{predicate}" {a}, {b} : {ty or self.ty}')
 
     def report(self, bad: str) -> None:
+        self.broken.append(bad)
         if self.bools != "i1":
             bad = self.op(f'call_intrinsic "llvm.vector.reduce.or"({bad}) : ({self.bools}) -> i1')
-        flag = self.op(f"mlir.addressof @{FLAG} : !llvm.ptr")
-        either = self.op(f"or {self.op(f'load {flag} : !llvm.ptr -> i1')}, {bad} : i1")
-        self.lines.append(f"llvm.store {either}, {flag} : i1, !llvm.ptr")
+        self.lines.append(f"llvm.call @{NOTE}({bad}) : (i1) -> ()")
 
     def safe_divisor(self, signed: bool, a: str, b: str) -> str:
         bad = self.compare("eq", b, self.constant(0))
@@ -97,7 +105,7 @@ class Checks:
 
 
 def instrument(module: str, poison_is_undefined: bool) -> str:
-    """Make bad divisions set the flag; if asked, also ops that make poison and false assumptions."""
+    """Notes bad divisions, which then do not trap, and false assumptions; if asked, poison too."""
 
     def check(op: re.Match[str]) -> str:
         checks, line, b = Checks(op["ty"]), op[0], op["b"]
@@ -114,3 +122,25 @@ def instrument(module: str, poison_is_undefined: bool) -> str:
         return "\n".join(checks.lines)
 
     return ASSUME.sub(check_assumption, OP.sub(check, module))
+
+
+def scramble_poison(module: str) -> str:
+    """Notes integer poison, and gives it a value other than the one that a CPU would compute."""
+
+    def check(op: re.Match[str]) -> str:
+        checks, ty = Checks(op["ty"]), op["to"] or op["ty"]
+        checks.no_poison(op, op["b"])
+        if not checks.broken:
+            return op[0]
+        operands = ", ".join(filter(None, [op["a"], op["b"]]))
+        types = " to ".join(filter(None, [op["ty"], op["to"]]))
+        value = checks.op(f"{op['name']} {operands} : {types}")
+        alternating = checks.constant(alternating_bits(width_of(ty)), ty)
+        junk = checks.op(f"xor {value}, {alternating} : {ty}")
+        bad = functools.reduce(
+            lambda a, b: checks.op(f"or {a}, {b} : {checks.bools}"), checks.broken
+        )
+        result = f"{op['result']} = llvm.select {bad}, {junk}, {value} : {checks.bools}, {ty}"
+        return "\n".join([*checks.lines, result])
+
+    return OP.sub(check, module)
