@@ -114,6 +114,8 @@ pub struct Rewriter<'a> {
     counted: FxHashSet<[Form; 2]>,
     /// Whether the walk has met a loop made of blocks.
     met_loop: bool,
+    /// The counters that start alike in all threads, of loops that LLVM will not unroll.
+    shared_counters: FxHashSet<Value>,
     /// Ops with effects whose work others now do.
     superseded: Vec<Op>,
     atoms: IndexSet<Holder, FxBuildHasher>,
@@ -161,6 +163,7 @@ impl<'a> Rewriter<'a> {
             op_count: ops.len(),
             counted: FxHashSet::default(),
             met_loop: false,
+            shared_counters: FxHashSet::default(),
             superseded: Vec::new(),
             atoms: IndexSet::default(),
             inputs: FxHashMap::default(),

@@ -8,7 +8,7 @@ mod invariant;
 mod number;
 mod premise;
 
-pub use form::{Atom, Form};
+pub use form::{Atom, Form, Sum};
 pub use interval::Interval;
 pub use invariant::{Factor, FactorId, Input, Invariant, Invariants};
 pub use number::{Algebra, Number, Range};

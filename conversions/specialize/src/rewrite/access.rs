@@ -154,6 +154,9 @@ impl Rewriter<'_> {
             && self.algebra.invariants.is_linear_in_one_factor(offset.range.high);
         let offset =
             (self.within(offset, wanted, if is_cheap { Role::Divided } else { Role::Index }))?;
+        if is_natural && let Some(term) = self.stepped_in_bytes(offset, bytes) {
+            return Some((term, false));
+        }
         let mut term = self.emit_sum(offset, products);
         if is_natural {
             // The mask changes nothing. It tells LLVM that the offset in bytes fits, and then goes.

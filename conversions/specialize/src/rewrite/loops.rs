@@ -2,17 +2,24 @@
 
 use super::roles::{Role, is_index_like};
 use super::walk::{ControlFlow, is_conditional};
-use super::{Holder, Rewriter};
-use crate::symbolic::{Interval, Number, Range};
+use super::{Holder, Mode, Rewriter};
+use crate::evaluate::Parameter;
+use crate::symbolic::{Atom, Interval, Number, Range, Sum};
+use gpu_opt_amdgcn::fence;
 use gpu_opt_ir::Inst;
 use gpu_opt_mlir::{Block, Op, Trait, Value};
-use gpu_opt_semantics::{IntPredicate, Opcode, Scalar};
+use gpu_opt_semantics::{Domain, Flags, I32, Int, IntPredicate, Opcode, Scalar, Term, Typed};
+use smallvec::SmallVec;
 
 /// The start, end and step of a loop that counts up, all exact and narrow.
 struct Counting {
     parts: [Number; 3],
     /// The counter's range while it is below the end.
     range: Range,
+}
+
+fn is_within(value: Value, around: Op) -> bool {
+    value.block().and_then(Block::parent).is_some_and(|op| op.ancestors().any(|op| op == around))
 }
 
 impl Rewriter<'_> {
@@ -52,6 +59,37 @@ impl Rewriter<'_> {
         })
     }
 
+    /// The natural `offset` of an element of so many `bytes`, if shared counters step it, in a form
+    /// from which LLVM steps it in bytes. That spares a shift in each turn, but only while it cannot
+    /// see that the parts are multiples of the size.
+    pub(super) fn stepped_in_bytes(&mut self, offset: Number, bytes: u64) -> Option<Term> {
+        let applies = self.mode == Mode::Host && self.target.is_some();
+        (applies && (2..=16).contains(&bytes) && bytes.is_power_of_two()).then_some(())?;
+        let Sum { terms, constant } = self.algebra.forms.sum(offset.form).clone();
+        let (around, value) =
+            (self.innermost_loop()?, |atom: Atom| self.atoms[atom.0 as usize].value());
+        let (steps, terms): (SmallVec<_>, SmallVec<_>) =
+            terms.into_iter().partition(|term| self.shared_counters.contains(&value(term.0)));
+        let changes = |term: &(Atom, _)| is_within(value(term.0), around);
+        (steps.iter().any(changes) && !terms.is_empty() && !terms.iter().any(changes))
+            .then_some(())?;
+        let table = &mut self.algebra.invariants;
+        let size = table.constant(bytes.into())?;
+        let scaled = |(atom, coefficient)| Some((value(atom), table.mul(coefficient, size)?));
+        let steps: Vec<_> = steps.into_iter().map(scaled).collect::<Option<_>>()?;
+        let (constant, fixed) = table.split_constant(constant);
+        let form = self.algebra.forms.intern(Sum { terms, constant });
+        let (builder, shift) = (self.builder, i128::from(bytes.ilog2()));
+        let start = I32::new(&builder, self.emit(Number { form, ..offset }));
+        let mut total = fence(start << shift);
+        for (counter, step) in steps {
+            let counter = builder.typed::<Int<_>>(counter).as_signed::<32>();
+            total = total + counter * I32::new(&builder, self.parameter(Parameter::Low(step)));
+        }
+        let operands = [total + (fixed << shift), total.literal(shift)].map(I32::term);
+        Some(builder.apply(Opcode::LShr, Flags::EXACT, Scalar::I32, &operands))
+    }
+
     fn innermost_loop(&self) -> Option<Op> {
         self.builder.block.parent()?.ancestors().find(|op| op.has(Trait::Loop))
     }
@@ -62,10 +100,10 @@ impl Rewriter<'_> {
 
     /// Whether `x` differs between threads, but not between the turns of the loop around.
     pub(super) fn outlasts_loop(&self, x: Number) -> bool {
-        let Some(home) = self.newest(x).and_then(Value::block) else { return false };
+        let Some(newest) = self.newest(x) else { return false };
         match self.innermost_loop() {
-            Some(around) => !home.parent().is_some_and(|op| op.ancestors().any(|op| op == around)),
-            None => self.met_loop && home.is_entry(),
+            Some(around) => !is_within(newest, around),
+            None => self.met_loop && newest.block().is_some_and(Block::is_entry),
         }
     }
 
@@ -75,6 +113,12 @@ impl Rewriter<'_> {
         let (parts, is_signed) =
             ([0, 1, 2].map(|at| op.operand(at)), op.attribute("unsignedCmp").is_none());
         let Counting { parts, range } = self.counting(counter, parts, is_signed)?;
+        // LLVM unrolls a loop with a constant end.
+        if self.algebra.as_invariant(parts[0]).is_some()
+            && self.algebra.as_constant(parts[1]).is_none()
+        {
+            self.shared_counters.insert(counter);
+        }
         if self.scalar(counter) == Scalar::I32 || self.has_affine_structure {
             let number = self.atom(Holder::Exact(counter), range);
             self.numbers.set(counter, number);
@@ -96,6 +140,7 @@ impl Rewriter<'_> {
         let wide = self.emit_as(number, ty);
         uses.into_iter().for_each(|(user, position)| user.set_operand(position, wide));
         self.roles.pass_on(counter, wide);
+        self.numbers.set(counter, number);
         self.numbers.set(wide, number);
     }
 

@@ -69,7 +69,7 @@ impl Forms {
         (sum.terms.len() <= MAX_TERMS).then(|| self.intern(sum))
     }
 
-    fn intern(&mut self, sum: Sum) -> Form {
+    pub fn intern(&mut self, sum: Sum) -> Form {
         Form(self.0.insert_full(sum).0 as u32)
     }
 }
