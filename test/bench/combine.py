@@ -39,8 +39,7 @@ PLAIN = ["add", "sub", "xor", "mul"]
 SHAPES = {
     "straight line": ("%a = add {T} %start, %n", ""),
     "after an assumption": (
-        "%a = add {T} %start, %n\n%small = icmp ult {T} %b, 1000\n"
-        "call void @llvm.assume(i1 %small)",
+        "%a = add {T} %start, %n\n%few = icmp ult {T} %b, 1000\ncall void @llvm.assume(i1 %few)",
         "",
     ),
     "in a loop of branches": (
