@@ -6,7 +6,7 @@ use gpu_opt_combine::GPU_COMBINE;
 use gpu_opt_hoist_constants::HOIST_CONSTANTS;
 use gpu_opt_ir::{Function, PassDef, PassRun};
 use gpu_opt_mlir::{Outcome, Walk};
-use gpu_opt_specialize::{KEEP_SIGNATURES, REMARKS, SPECIALIZE_INDEX_MATH, SPECIALIZED};
+use gpu_opt_specialize::{KEEP_SIGNATURES, ORIGINAL, REMARKS, SPECIALIZE_INDEX_MATH, SPECIALIZED};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub static PASSES: &[&PassDef] = &[&OPTIMIZE_AMDGPU];
@@ -29,13 +29,14 @@ fn run(run: &PassRun) -> Outcome {
     let given = |name| Some((name, run.option(name)?));
     let mut options: Vec<_> =
         OPTIMIZE_AMDGPU.options.iter().filter_map(|o| given(o.name)).collect();
-    run.step(&SPECIALIZE_INDEX_MATH, run.root, &options)?;
+    run.step(&SPECIALIZE_INDEX_MATH, &options)?;
     options.retain(|option| option.0 != REMARKS.name);
-    let step = |pass| run.step(pass, run.root, &options);
+    let step = |pass| run.step(pass, &options);
     // The combiner may show that a function is worth specializing after all, and may see more in what
     // a target op becomes.
     for round in 0..MAX_ROUNDS {
-        step(&GPU_COMBINE)?;
+        // An original rarely runs, and any change to it can cost a register.
+        run.except(ORIGINAL).step(&GPU_COMBINE, &options)?;
         let mut functions = run.functions();
         let count = specialized_count(&functions);
         if round == 0 {

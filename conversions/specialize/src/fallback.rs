@@ -116,6 +116,29 @@ struct Accesses<'a> {
 }
 
 impl Accesses<'_> {
+    /// A branch or loop that comes between `indices` and their access, or that holds it. One offset
+    /// takes fewer registers across it than several indices do, unless those are needed anyway.
+    fn before_regions(
+        &self,
+        access: Op,
+        indices: impl Iterator<Item = Value> + Clone,
+    ) -> Option<Op> {
+        /// How many ops are searched.
+        const REACH: usize = 64;
+        indices.clone().filter(|index| self.per_thread.contains(index)).nth(1)?;
+        let is_index = |value| indices.clone().any(|index| index == value);
+        let (mut op, mut found) = (access, None);
+        for _ in 0..REACH {
+            op = op.previous().or_else(|| op.parent().filter(|parent| parent.is("scf.if")))?;
+            let needs_index = memref_position(op).is_none() && op.operands().any(is_index);
+            if needs_index || op.results().any(is_index) {
+                return found;
+            }
+            found = Some(op).filter(|op| op.regions().len() != 0).or(found);
+        }
+        None
+    }
+
     /// Spells out the offset of an access to an argument, with each term outside the loops it can leave.
     fn flatten(&mut self, op: Op) -> Option<()> {
         let position = memref_position(op).filter(|_| op.name().dialect() == "memref")?;
@@ -127,7 +150,10 @@ impl Accesses<'_> {
             .or_insert_with(|| descriptor_of(self.ir.before(first), memref));
         let indices = op.operands().skip(position + 1);
         let strides = descriptor.results().skip(2 + indices.len());
-        let term = |(index, stride)| (self.flow.outside_loops(op, index), index, stride);
+        let early = self.before_regions(op, indices.clone());
+        let term = |(index, stride)| {
+            (early.unwrap_or_else(|| self.flow.outside_loops(op, index)), index, stride)
+        };
         let mut terms: Vec<_> = indices.zip(strides).map(term).collect();
         terms.sort_by(|a, b| self.flow.order(a.0, b.0));
         // The uniform terms have a sum of their own, which stays in scalar registers.
@@ -138,9 +164,15 @@ impl Accesses<'_> {
             let sum = &mut sums[usize::from(self.per_thread.contains(&index))];
             *sum = Some(at.finish(sum.map_or(product, |sum| at.typed::<Int<_>>(sum) + product)));
         }
-        let at = self.ir.before(op).with_lanes(None);
+        let at = self.ir.before(early.unwrap_or(op)).with_lanes(None);
         let offset =
             sums.into_iter().flatten().map(|x| at.typed::<Int<_>>(x)).reduce(|a, b| a + b)?;
+        if early.is_some() {
+            // Or LLVM would sink the sum to its access.
+            let wide = at.finish(offset.resize(Scalar::I64, true));
+            at.intrinsic("llvm.fake.use", &[wide], None);
+        }
+        let at = at.before(op);
         let flat = flat_view(at, memref, at.finish(offset + 1));
         let operands: Vec<_> =
             op.operands().take(position).chain([flat, at.finish(offset)]).collect();

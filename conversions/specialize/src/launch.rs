@@ -3,7 +3,7 @@
 use crate::evaluate::Evaluator;
 use crate::kernel::{Plan, prologue};
 use crate::version::add_fallback;
-use crate::{SPECIALIZED, signature, tokens};
+use crate::{ORIGINAL, SPECIALIZED, signature, tokens};
 use gpu_opt_ir::{Builder, Flavor, Function, Ir, Query, Session};
 use gpu_opt_mlir::{Attribute, Op, Value};
 use gpu_opt_semantics::{I32, Int, Scalar, Typed};
@@ -194,6 +194,7 @@ impl Versions {
         for version in [self.original, function] {
             version.set_attribute(SPECIALIZED, Attribute::unit(context));
         }
+        self.original.set_attribute(ORIGINAL, Attribute::unit(context));
         self.original
             .block()
             .expect("the kernel is in a module")

@@ -58,6 +58,8 @@ pub static SPECIALIZE_INDEX_MATH: PassDef = PassDef {
 
 /// Marks the functions that a second run must leave alone.
 pub const SPECIALIZED: &str = "gpu_opt.specialized";
+/// Marks a kernel that its launches in view now use only where their guards fail.
+pub const ORIGINAL: &str = "gpu_opt.original";
 
 /// A device function to work on.
 struct Job {

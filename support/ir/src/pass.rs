@@ -58,6 +58,8 @@ pub struct PassRun<'a> {
     pub session: &'a Session,
     pub manager: &'a Manager,
     options: &'a [(&'a str, &'a str)],
+    /// The attribute of the functions to leave out.
+    exemption: Option<&'a str>,
 }
 
 impl PassRun<'_> {
@@ -79,7 +81,18 @@ impl PassRun<'_> {
     }
 
     pub fn listing(&self) -> Listing {
-        Listing::of(self.root, &self.session.siblings)
+        let mut all = Listing::of(self.root, &self.session.siblings);
+        if let Some(mark) = self.exemption {
+            let pairs = all.functions.into_iter().zip(all.parents);
+            (all.functions, all.parents) =
+                pairs.filter(|it| it.0.op.attribute(mark).is_none()).unzip();
+        }
+        all
+    }
+
+    /// This run without the functions that have the attribute `mark`.
+    pub fn except(&self, mark: &'static str) -> Self {
+        Self { exemption: Some(mark), ..*self }
     }
 
     /// Runs `body` on every function, in parallel.
@@ -94,9 +107,9 @@ impl PassRun<'_> {
         self.root.context().in_parallel(functions, |function| function.op.location(), task)
     }
 
-    /// Runs another pass on `root` as a step of this one, which must list its dialects.
-    pub fn step(&self, pass: &PassDef, root: Op, options: &[(&str, &str)]) -> Outcome {
-        (pass.run)(&PassRun { root, options, ..*self })
+    /// Runs another pass as a step of this one, which must list its dialects.
+    pub fn step(&self, pass: &PassDef, options: &[(&str, &str)]) -> Outcome {
+        (pass.run)(&PassRun { options, ..*self })
     }
 }
 
@@ -138,7 +151,13 @@ impl PassInstance for Instance {
     fn run(&self, root: Op, texts: &[&str], manager: &Manager) -> Outcome {
         let options: Vec<_> =
             self.pass.options.iter().map(|option| option.name).zip(texts.iter().copied()).collect();
-        (self.pass.run)(&PassRun { root, session: &self.session, manager, options: &options })
+        (self.pass.run)(&PassRun {
+            root,
+            session: &self.session,
+            manager,
+            options: &options,
+            exemption: None,
+        })
     }
 }
 
