@@ -3,7 +3,7 @@
 use crate::{Def, Flavor, Ir, dialect, tables::Request};
 use gpu_opt_mlir::{Attribute, Block, Location, NewOp, Op, Signature, Type, Value};
 use gpu_opt_semantics::{Constraint, Domain, Flags, OpDef, Opcode, Scalar, Term, TermKind, Typed};
-use gpu_opt_semantics::{evaluate, mask};
+use gpu_opt_semantics::{evaluate, mask, sign_extend};
 use smallvec::SmallVec;
 
 /// Where and how to build. Constants stay terms, and fold, until an op needs them. Terms may pass
@@ -177,6 +177,26 @@ impl<'a> Builder<'a> {
             (Flavor::Llvm, false) => Flavor::Llvm,
             (Flavor::Index, true) if self.lanes.is_none() => Flavor::Index,
             _ => Flavor::Arith,
+        }
+    }
+
+    /// A builder that can widen `value`, and what to widen in its place. Upstream folds the cast of
+    /// an `arith` constant as if `index` had 64 bits, so where that matters both are of `index`.
+    pub fn for_widening(self, value: Value, signed: bool) -> (Self, Value) {
+        let is_index = self.ir.ty(value).is_some_and(|ty| ty.scalar == Scalar::Index);
+        let (true, &[wide, narrow]) = (is_index, self.ir.index_widths()) else {
+            return (self, value);
+        };
+        let at = |width| self.ir.facts_at(value, width).constant();
+        let read = |bits, width| if signed { sign_extend(bits, width) } else { bits as i128 };
+        let own = Self { flavor: Flavor::Index, ..self };
+        match (at(wide), at(narrow)) {
+            (None, _) => (self, value),
+            (Some(all), Some(low)) if read(all, wide) == read(low, narrow) => (self, value),
+            (Some(all), Some(low)) if all & mask(narrow) == low => {
+                (own, own.constant(Scalar::Index, all))
+            }
+            _ => (own, value),
         }
     }
 

@@ -7,7 +7,7 @@ use super::operand::{Exponent, Range, is_extended_word};
 use super::site::{Number, Site, Step, Thrift};
 use gpu_opt_amdgcn::{fence, freeze, high_word, reciprocal::Method};
 use gpu_opt_expansions::DivRem;
-use gpu_opt_ir::{Builder, Flavor};
+use gpu_opt_ir::Builder;
 use gpu_opt_mlir::Value;
 use gpu_opt_semantics::{I32, Int, Scalar, Term, Typed};
 
@@ -78,14 +78,10 @@ pub fn expand(site: &Site, problem: Problem) -> [Term; 2] {
         None => exponent.is_some(),
     };
     let is_index = at.ir.ty(problem.n).is_some_and(|ty| ty.scalar == Scalar::Index);
-    let depends_on_width = |(value, range): (Value, Range)| {
-        range.constant().is_none() && at.ir.facts(value).constant().is_some()
-    };
-    let operands = [(problem.n, problem.n_range), (problem.d, problem.d_range)];
-    if at.lanes.is_none() && is_index && operands.into_iter().any(depends_on_width) {
-        // Upstream folds an `arith` cast of a constant as if `index` had 64 bits.
-        let builder = Builder { flavor: Flavor::Index, ..*at };
-        return expand_whole(&Site { builder, ..*site }, problem, exponent);
+    if at.lanes.is_none() && is_index {
+        let (builder, n) = at.for_widening(problem.n, problem.signed);
+        let (builder, d) = builder.for_widening(problem.d, problem.signed);
+        return expand_whole(&Site { builder, ..*site }, Problem { n, d, ..problem }, exponent);
     }
     if at.lanes.is_none() || is_shift && !(is_index && problem.signed) {
         return expand_whole(site, problem, exponent);

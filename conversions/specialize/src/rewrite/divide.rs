@@ -8,6 +8,7 @@ use crate::remarks::{Method, Obstacle};
 use crate::sequences::{self, Divider};
 use crate::symbolic::{Interval, Number, Range};
 use gpu_opt_expansions::DivRem;
+use gpu_opt_legalize_amdgpu::arithmetic::frugal;
 use gpu_opt_mlir::Value;
 use gpu_opt_semantics::{I32, Opcode, Scalar, Typed};
 
@@ -15,6 +16,8 @@ pub use crate::sequences::Rounding;
 
 /// The dividends whose magnitude has 31 bits.
 const SYMMETRIC: Interval = Interval { min: -Interval::I32.max, ..Interval::I32 };
+
+const MOST_UNPACED_DIVISIONS: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Division {
@@ -49,6 +52,9 @@ impl Rewriter<'_> {
         let location = self.builder.location;
         // LLVM too computes a quotient and its remainder together.
         let is_new = self.counted.insert([n.number.form, d.number.form]);
+        if is_new && self.algebra.as_constant(d.number).is_none() {
+            self.pace();
+        }
         match self.try_divide(division, n, d) {
             Ok((results, method)) => {
                 let is_wide = division.ty != Scalar::I32;
@@ -68,6 +74,15 @@ impl Rewriter<'_> {
                 self.remarks.obstruct(obstacle);
                 None
             }
+        }
+    }
+
+    /// Keeps LLVM from running many of a kernel's own divisions side by side, each in registers of
+    /// its own. In a loop the barrier would hold back loads.
+    fn pace(&self) {
+        let applies = self.mode == Mode::Kernel && self.target.is_some() && !self.is_in_loop();
+        if applies && self.counted.len() > MOST_UNPACED_DIVISIONS {
+            frugal::pause(&self.builder);
         }
     }
 

@@ -30,7 +30,8 @@ impl Rewriter<'_> {
         let (builder, width, zero) = (self.builder, ty.at(64), self.algebra.constant(0));
         let range =
             self.remainder_range(if is_signed { rounding } else { Rounding::Down }, zero, d)?;
-        let n = builder.typed::<Int<_>>(n).resize(width, is_signed).term();
+        let (widening, n) = builder.for_widening(n, is_signed);
+        let n = widening.typed::<Int<_>>(n).resize(width, is_signed).term();
         let operands = [n, self.emit(d), self.parameter(Parameter::Reciprocal(prepared, width))];
         // A wide product takes many steps, and most such values are small.
         let tries_magic = width == Scalar::I64 && rounding != Rounding::Up && self.target.is_some();
