@@ -196,9 +196,15 @@ impl Job {
                 Setting { mode, target: self.target, headroom: prospect.headroom(), hints },
             )
         };
-        let fast = modes.iter().find_map(|&mode| {
-            let (fast, remarks) = make(mode, None);
-            if wants_remarks && (fast.is_some() || modes.last() == Some(&mode)) {
+        // If no mode pays, the first says why, since the others know less.
+        let mut attempts = modes.iter().map(|&mode| (make(mode, None), mode));
+        let pays = |attempt: &((Option<Fast>, _), _)| attempt.0.0.is_some();
+        let chosen = match attempts.next() {
+            Some(first) if !pays(&first) => attempts.find(pays).or(Some(first)),
+            first => first,
+        };
+        let fast = chosen.and_then(|((fast, remarks), mode)| {
+            if wants_remarks {
                 remarks.report(mode);
             }
             fast

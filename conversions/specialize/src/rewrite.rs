@@ -33,6 +33,7 @@ use crate::symbolic::{Algebra, Atom, Form, Input, Interval, Invariant, Number, R
 use divide::{Operand, Rounding};
 use gpu_opt_amdgcn::Target;
 use gpu_opt_ir::{Builder, Def, Ir, gep};
+use gpu_opt_legalize_amdgpu::arithmetic::frugal;
 use gpu_opt_mlir::{Op, Value};
 use gpu_opt_semantics::{Scalar, Term, sign_extend};
 use indexmap::{IndexMap, IndexSet};
@@ -112,6 +113,8 @@ pub struct Rewriter<'a> {
     pub op_count: usize,
     /// The operands of the divisions that `savings` includes.
     counted: FxHashSet<[Form; 2]>,
+    /// How often [`pace`](Self::pace) was called.
+    costly_steps: usize,
     /// Whether the walk has met a loop made of blocks.
     met_loop: bool,
     /// The counters that start alike in all threads, of loops that LLVM will not unroll.
@@ -162,6 +165,7 @@ impl<'a> Rewriter<'a> {
             savings: 0,
             op_count: ops.len(),
             counted: FxHashSet::default(),
+            costly_steps: 0,
             met_loop: false,
             shared_counters: FxHashSet::default(),
             superseded: Vec::new(),
@@ -225,6 +229,17 @@ impl<'a> Rewriter<'a> {
             if divides {
                 self.remarks.leave(first_remark, op.location(), Obstacle::Unsupported);
             }
+        }
+    }
+
+    /// Comes before each division and wide address that a kernel works out itself. It keeps LLVM from
+    /// running many side by side, each in registers of its own. In a loop it would hold back loads.
+    fn pace(&mut self) {
+        const MOST_UNPACED: usize = 3;
+        self.costly_steps += 1;
+        let applies = self.mode == Mode::Kernel && self.target.is_some() && !self.is_in_loop();
+        if applies && self.costly_steps > MOST_UNPACED {
+            frugal::pause(&self.builder);
         }
     }
 

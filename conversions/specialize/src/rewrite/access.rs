@@ -186,6 +186,7 @@ impl Rewriter<'_> {
             }
         }
         let narrow = self.within(narrow, Interval::I32, Role::Index)?;
+        self.pace();
         let (builder, is_sum) = (self.builder, !products.is_empty());
         let mut total = builder.typed::<Int<_>>(self.emit_as(narrow, Scalar::Index));
         for (index, stride) in products {

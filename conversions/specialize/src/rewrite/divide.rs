@@ -8,7 +8,6 @@ use crate::remarks::{Method, Obstacle};
 use crate::sequences::{self, Divider};
 use crate::symbolic::{Interval, Number, Range};
 use gpu_opt_expansions::DivRem;
-use gpu_opt_legalize_amdgpu::arithmetic::frugal;
 use gpu_opt_mlir::Value;
 use gpu_opt_semantics::{I32, Opcode, Scalar, Typed};
 
@@ -16,8 +15,6 @@ pub use crate::sequences::Rounding;
 
 /// The dividends whose magnitude has 31 bits.
 const SYMMETRIC: Interval = Interval { min: -Interval::I32.max, ..Interval::I32 };
-
-const MOST_UNPACED_DIVISIONS: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Division {
@@ -74,15 +71,6 @@ impl Rewriter<'_> {
                 self.remarks.obstruct(obstacle);
                 None
             }
-        }
-    }
-
-    /// Keeps LLVM from running many of a kernel's own divisions side by side, each in registers of
-    /// its own. In a loop the barrier would hold back loads.
-    fn pace(&self) {
-        let applies = self.mode == Mode::Kernel && self.target.is_some() && !self.is_in_loop();
-        if applies && self.counted.len() > MOST_UNPACED_DIVISIONS {
-            frugal::pause(&self.builder);
         }
     }
 
