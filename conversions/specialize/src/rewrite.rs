@@ -35,7 +35,7 @@ use gpu_opt_amdgcn::Target;
 use gpu_opt_ir::{Builder, Def, Ir, gep};
 use gpu_opt_legalize_amdgpu::arithmetic::frugal;
 use gpu_opt_mlir::{Op, Value};
-use gpu_opt_semantics::{Scalar, Term, sign_extend};
+use gpu_opt_semantics::{Int, Scalar, Term, sign_extend};
 use indexmap::{IndexMap, IndexSet};
 use roles::{Role, Roles, is_index_like};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -195,11 +195,24 @@ impl<'a> Rewriter<'a> {
     pub fn sweep(&mut self) {
         self.ir.finish_branches();
         self.superseded.drain(..).for_each(|op| self.ir.erase(op));
-        for op in self.ir.ops().into_iter().rev() {
-            if !self.ir.is_erased(op) && self.ir.is_dead(op) {
+        self.ir.reset_analysis();
+        for op in self.ir.ops().into_iter().rev().filter(|&op| !self.ir.is_erased(op)) {
+            if self.ir.is_dead(op) {
                 self.ir.erase(op);
+            } else if op.is("arith.index_castui") {
+                self.protect_extension(op);
             }
         }
+    }
+
+    /// The rewrite may have made the operand of an `index_castui` a negative constant.
+    fn protect_extension(&self, cast: Op) -> Option<()> {
+        let ty = self.ir.ty(cast.result(0)).filter(|ty| !ty.is_vector)?;
+        let (builder, value) = self.ir.before(cast).for_widening(cast.operand(0), false);
+        (value != cast.operand(0)).then_some(())?;
+        let wide = builder.finish(builder.typed::<Int<_>>(value).resize(ty.scalar, false));
+        self.ir.replace(cast, &[wide]);
+        Some(())
     }
 
     fn visit(&mut self, op: Op) {

@@ -183,19 +183,20 @@ impl<'a> Builder<'a> {
     /// A builder that can widen `value`, and what to widen in its place. Upstream folds the cast of
     /// an `arith` constant as if `index` had 64 bits, so where that matters both are of `index`.
     pub fn for_widening(self, value: Value, signed: bool) -> (Self, Value) {
-        let is_index = self.ir.ty(value).is_some_and(|ty| ty.scalar == Scalar::Index);
-        let (true, &[wide, narrow]) = (is_index, self.ir.index_widths()) else {
+        if self.ir.ty(value).is_none_or(|ty| ty.scalar != Scalar::Index) {
             return (self, value);
-        };
+        }
+        let widths = self.ir.index_widths();
+        let (wide, narrow) = (widths[0], widths[widths.len() - 1]);
         let at = |width| self.ir.facts_at(value, width).constant();
         let read = |bits, width| if signed { sign_extend(bits, width) } else { bits as i128 };
+        let Some(all) = at(wide).map(|bits| sign_extend(bits, wide) as u128 & mask(64)) else {
+            return (self, value);
+        };
         let own = Self { flavor: Flavor::Index, ..self };
-        match (at(wide), at(narrow)) {
-            (None, _) => (self, value),
-            (Some(all), Some(low)) if read(all, wide) == read(low, narrow) => (self, value),
-            (Some(all), Some(low)) if all & mask(narrow) == low => {
-                (own, own.constant(Scalar::Index, all))
-            }
+        match at(narrow) {
+            Some(low) if read(all, 64) == read(low, narrow) => (self, value),
+            Some(low) if all & mask(narrow) == low => (own, own.constant(Scalar::Index, all)),
             _ => (own, value),
         }
     }
