@@ -49,7 +49,7 @@ pub fn restrain(ir: &Ir) {
     // A fenced value is no affine symbol.
     let may_fence = !ops.iter().any(|&op| is_affine_structure(op));
     let sums: IndexSet<_, FxBuildHasher> =
-        products.into_iter().filter(|_| may_fence).flat_map(|op| sums_of(ir, op)).collect();
+        products.into_iter().filter(|_| may_fence).flat_map(|op| steps_to_fence(ir, op)).collect();
 
     // The fences come last, since they hide the ranges of dividends.
     let divisions: Vec<_> = ir.ops().into_iter().filter(|op| divisions.contains(op)).collect();
@@ -92,11 +92,14 @@ fn takes_wide_products(ir: &Ir, op: Op) -> bool {
         && !fits_a_word(ir, op.result(0))
 }
 
-/// The additions that take the result of `op`, in its block. One in a loop within may step with it.
-fn sums_of(ir: &Ir, op: Op) -> Vec<Op> {
+/// The additions that take the product `op`, in its block; one in a loop within may step with it. A
+/// product that several take comes instead, as LLVM would hold its parts to redo it in each.
+fn steps_to_fence(ir: &Ir, op: Op) -> Vec<Op> {
     let is_a = |op: Op, opcode| matches!(ir.decode(op), Def::Inst(inst) if inst.opcode == opcode);
     let users = op.results().filter(|_| is_a(op, Opcode::Mul)).flat_map(Value::users);
-    users.filter(|&user| user.block() == op.block() && is_a(user, Opcode::Add)).collect()
+    let sums: Vec<_> =
+        users.filter(|&user| user.block() == op.block() && is_a(user, Opcode::Add)).collect();
+    if sums.is_empty() || op.result(0).has_one_use() { sums } else { vec![op] }
 }
 
 /// Keeps LLVM from putting off an addition until it has all the terms of a longer sum.
