@@ -7,6 +7,7 @@
 mod calls;
 mod evaluate;
 mod fallback;
+mod job;
 mod kernel;
 mod launch;
 mod prospect;
@@ -19,16 +20,12 @@ mod tokens;
 mod version;
 
 use calls::Helpers;
-use gpu_opt_amdgcn::{CHIPSET, Target, functions_with_targets};
-use gpu_opt_ir::{Function, OptionDef, OptionKind, PassDef, PassRun, Session, is_kernel};
-use gpu_opt_mlir::{Attribute, Op, Outcome, Value};
-use kernel::Fast;
-use launch::Versions;
-use prospect::Prospect;
+use gpu_opt_amdgcn::{CHIPSET, functions_with_targets};
+use gpu_opt_ir::{Function, OptionDef, OptionKind, PassDef, PassRun};
+use gpu_opt_mlir::{Op, Outcome, Value};
+use job::Job;
 use remarks::Obstacle;
-use rewrite::{Mode, Setting};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub static PASSES: &[&PassDef] = &[&SPECIALIZE_INDEX_MATH];
 
@@ -61,30 +58,11 @@ pub const SPECIALIZED: &str = "gpu_opt.specialized";
 /// Marks a kernel that its launches in view now use only where their guards fail.
 pub const ORIGINAL: &str = "gpu_opt.original";
 
-/// A device function to work on.
-struct Job {
-    function: Op,
-    target: Option<Target>,
-    is_launched: bool,
-    is_async: bool,
-    /// The versions in the order in which a launch tries them.
-    made: Mutex<Vec<(Fast, &'static str)>>,
-}
-
 fn run(run: &PassRun) -> Outcome {
     let (devices, hosts): (Vec<_>, Vec<_>) =
         functions_with_targets(run)?.into_iter().partition(|(f, _)| f.on_device);
     let helpers = Helpers::among(devices.iter().map(|device| device.0.op).collect());
-    let mut jobs: Vec<_> = devices
-        .into_iter()
-        .map(|(function, target)| Job {
-            function: function.op,
-            target,
-            is_launched: false,
-            is_async: false,
-            made: Mutex::default(),
-        })
-        .collect();
+    let mut jobs: Vec<_> = devices.into_iter().map(|(f, target)| Job::new(f.op, target)).collect();
     let launches = find_launches(run, &hosts.iter().map(|host| host.0).collect::<Vec<_>>(), &jobs);
     for &(launch, job) in launches.iter().flat_map(|host| &host.1) {
         jobs[job].is_launched = true;
@@ -100,13 +78,9 @@ fn run(run: &PassRun) -> Outcome {
         run.root.context().in_parallel(jobs, |job| job.function.location(), work)
     };
     let mut busy: Vec<_> = jobs.iter().collect();
-    each_job(&busy, &|job| {
-        if is_candidate(job.function) {
-            *job.made() = job.specialize(session, &helpers, wants_remarks);
-        }
-    })?;
+    each_job(&busy, &|job| job.prepare(session, &helpers, wants_remarks))?;
     // Not sooner, as a function may be another's helper.
-    busy.retain(|job| !job.made().is_empty());
+    busy.retain(|job| job.has_versions());
     each_job(&busy, &Job::install_guarded)?;
     let mut versions: Vec<_> = jobs.into_iter().map(Job::into_versions).collect();
     let mut names = FxHashMap::<Op, FxHashSet<String>>::default();
@@ -124,12 +98,6 @@ fn run(run: &PassRun) -> Outcome {
         }
     }
     Ok(())
-}
-
-fn is_candidate(function: Op) -> bool {
-    matches!(function.name().as_str(), "gpu.func" | "func.func" | "llvm.func")
-        && function.attribute(SPECIALIZED).is_none()
-        && function.stated_index_width().is_none_or(|width| width == 32 || width == 64)
 }
 
 /// For each host function, its launches of the jobs' kernels, with the job's number.
@@ -172,69 +140,4 @@ fn find_launches(
         (host, launches.filter_map(job_of).collect())
     };
     hosts.iter().map(launches_in).collect()
-}
-
-impl Job {
-    fn specialize(
-        &self,
-        session: &Session,
-        helpers: &Helpers,
-        wants_remarks: bool,
-    ) -> Vec<(Fast, &'static str)> {
-        let is_kernel = is_kernel(self.function);
-        let inlined = is_kernel.then(|| helpers.inlined(self.function)).flatten();
-        let source = inlined.unwrap_or(self.function);
-        let prospect = Prospect::of(&session.open(Function { op: source, on_device: true }));
-        let modes = prospect.modes(self.is_launched, is_kernel);
-        if modes.is_empty() && wants_remarks {
-            prospect.divisions.iter().for_each(|op| Obstacle::Registers.report(op.location()));
-        }
-        let make = |mode, hints| {
-            kernel::specialize(
-                session,
-                [self.function, source],
-                Setting { mode, target: self.target, headroom: prospect.headroom(), hints },
-            )
-        };
-        // If no mode pays, the first says why, since the others know less.
-        let mut attempts = modes.iter().map(|&mode| (make(mode, None), mode));
-        let pays = |attempt: &((Option<Fast>, _), _)| attempt.0.0.is_some();
-        let chosen = match attempts.next() {
-            Some(first) if !pays(&first) => attempts.find(pays).or(Some(first)),
-            first => first,
-        };
-        let fast = chosen.and_then(|((fast, remarks), mode)| {
-            if wants_remarks {
-                remarks.report(mode);
-            }
-            fast
-        });
-        let hints = fast.as_ref().and_then(|fast| Some(fast.plan.as_ref()?.hints.clone()));
-        let tight =
-            hints.filter(|_| prospect.is_small).and_then(|hints| make(Mode::Host, Some(hints)).0);
-        inlined.into_iter().for_each(Op::destroy);
-        [tight.zip(Some("tight")), fast.zip(Some("fast"))].into_iter().flatten().collect()
-    }
-
-    fn made(&self) -> MutexGuard<'_, Vec<(Fast, &'static str)>> {
-        self.made.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Puts a version that needs nothing of the host in the place of the original.
-    fn install_guarded(&self) {
-        if let Some((Fast { function, .. }, _)) = self.made().pop_if(|made| made.0.plan.is_none()) {
-            self.function.region(0).take_body(function.region(0));
-            self.function.set_attribute(SPECIALIZED, Attribute::unit(function.context()));
-            function.destroy();
-        }
-    }
-
-    /// The module and what its launches need, if the host guards some version.
-    fn into_versions(self) -> Option<(Op, Vec<Versions>)> {
-        let with_plan = |(Fast { function, plan }, suffix)| {
-            Some(Versions::new(self.function, function, plan?, suffix, self.is_async))
-        };
-        let versions: Vec<_> = self.made().drain(..).filter_map(with_plan).collect();
-        (!versions.is_empty()).then(|| Some((self.function.parent()?, versions)))?
-    }
 }
