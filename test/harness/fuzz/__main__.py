@@ -39,6 +39,14 @@ class Fault(NamedTuple):
     function: str | None = None
 
 
+def broken_by_upstream(subject: Subject, pipeline: Pipeline) -> set[str]:
+    """MLIR 22 moves a `floordivsi` that may trap out of a loop that never runs."""
+    flags = [flag for flag in pipeline.flags if flag in pipelines.UPSTREAM]
+    if not flags:
+        return set()
+    return set(subject.compare(run("gpu-opt", *flags, text=subject.text), pipeline).different)
+
+
 def check(subject: Subject, pipeline: Pipeline) -> Fault | int:
     """The first fault, or else how many functions were executed and agree."""
     try:
@@ -52,8 +60,10 @@ def check(subject: Subject, pipeline: Pipeline) -> Fault | int:
     # `harness.execute` exits when a tool fails.
     except (ToolError, SystemExit) as error:
         return Fault("cannot run", str(error))
+    excused = broken_by_upstream(subject, pipeline) if comparison.different else set()
     for function, how in comparison.different.items():
-        return Fault("changes a result", how, function)
+        if function not in excused:
+            return Fault("changes a result", how, function)
     if once != again:
         changes = difflib.unified_diff(once.splitlines(), again.splitlines(), lineterm="")
         return Fault("is no fixed point", "\n".join(itertools.islice(changes, 30)))
