@@ -173,7 +173,8 @@ impl<'a> Combiner<'a> {
         let outline = self.state.graph[root.id].outline;
         let Candidate { rule, form, only_sets_flags, .. } = loop {
             let candidate = self.state.dispatch.next(&mut positions, &outline)?;
-            if self.fires(candidate, root) {
+            let pays = |choice| self.pays(choice, root.inst.ty.scalar, &root.inst);
+            if candidate.choice.is_none_or(pays) && self.fires(candidate, root) {
                 break candidate;
             }
         };

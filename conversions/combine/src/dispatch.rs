@@ -2,11 +2,11 @@
 
 use crate::TOPICS;
 use crate::graph::{Graph, Id, Operation};
-use crate::head::{Filter, Head, number, operands_overlap, variables_near};
+use crate::head::{Filter, Head, Overlap, number};
 use crate::outline::Outline;
 use crate::procedures::ON_OPCODES;
 use gpu_opt_ir::{Flavor, Quick, spellings};
-use gpu_opt_rules::{Expr, ExprKind, Form, Rule};
+use gpu_opt_rules::{Choice, Expr, ExprKind, Form, Guard, Hint, Rule};
 use gpu_opt_semantics::Opcode;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
@@ -23,8 +23,9 @@ pub struct Candidate {
     /// For the operands of the op, in its order.
     filters: [Filter; 3],
     outline: Outline,
-    /// Whether it can match only if the [operands overlap](operands_overlap).
-    needs_overlap: bool,
+    least_overlap: Overlap,
+    /// A choice that must pay at the op's own type, which is known before any matching.
+    pub choice: Option<Choice>,
     in_arith: bool,
     in_llvm: bool,
 }
@@ -104,8 +105,10 @@ static CANDIDATES: LazyLock<FxHashMap<Opcode, Vec<Candidate>>> = LazyLock::new(|
             });
             let (only_sets_flags, outline) =
                 (only_sets_flags(form), Outline::required_by(form.pattern));
-            let needs_overlap =
-                matches!(operands, [a, b, ..] if variables_near(a, 1) & variables_near(b, 1) != 0);
+            let choice = form.guards.iter().find_map(|guard| match *guard {
+                Guard::Hint(Hint::Pays(choice, ty)) if ty == form.pattern.ty => Some(choice),
+                _ => None,
+            });
             let filter = |at| operands.get(at).map_or(Filter::ANY, |own| Filter::of(own, form));
             let [a, b, c] = [0, 1, 2].map(filter);
             for swaps in 0..1 << count_swaps(form.pattern) {
@@ -118,7 +121,8 @@ static CANDIDATES: LazyLock<FxHashMap<Opcode, Vec<Candidate>>> = LazyLock::new(|
                     only_sets_flags,
                     filters,
                     outline,
-                    needs_overlap,
+                    least_overlap: Overlap::required_by(operands),
+                    choice,
                     in_arith,
                     in_llvm,
                 };
@@ -167,8 +171,8 @@ struct Lists {
 impl Dispatch {
     #[inline]
     pub fn find(&mut self, graph: &Graph, root: &Operation) -> Plan {
-        let overlap = operands_overlap(graph, root);
-        let own = u64::from(number(root.opcode) << 1 | u32::from(overlap));
+        let overlap = Overlap::of(graph, root);
+        let own = u64::from(number(root.opcode) << Overlap::BITS | overlap as u32);
         let append = |key: u64, &id: &Id| key << Head::CODE_BITS | u64::from(graph[id].head.code);
         let key = root.operands.iter().fold(own, append);
         let heads = || root.operands.map(|id| graph[id].head);
@@ -188,7 +192,7 @@ impl Dispatch {
 }
 
 impl Lists {
-    fn plan(&mut self, opcode: Opcode, heads: [Head; 3], overlap: bool) -> Plan {
+    fn plan(&mut self, opcode: Opcode, heads: [Head; 3], overlap: Overlap) -> Plan {
         let (all, start) =
             (CANDIDATES.get(&opcode).map_or(&[][..], |all| all), self.candidates.len());
         let mut admitted: SmallVec<[u64; 8]> = smallvec![u64::MAX; all.len().div_ceil(WORD)];
@@ -200,7 +204,7 @@ impl Lists {
         }
         for (chunk, mut word) in all.chunks(WORD).zip(admitted) {
             while let Some(candidate) = chunk.get(word.trailing_zeros() as usize) {
-                if overlap || !candidate.needs_overlap {
+                if overlap >= candidate.least_overlap {
                     self.candidates.push((candidate.outline, candidate));
                 }
                 word &= word - 1;

@@ -120,11 +120,13 @@ impl Driver<'_, '_> {
             self.combiner.pass_over(op, summary);
             return end;
         }
-        let (mut op, mut summary, mut after) = (op, *summary, end);
+        let (mut op, mut summary, mut after) = (op, summary, end);
+        let mut latest;
         loop {
-            match self.rewrite(op, &summary).unwrap_or(after) {
+            match self.rewrite(op, summary).unwrap_or(after) {
                 Some(next) if Some(next) != end && self.credit > 0 && *self.allowance > 0 => {
-                    (op, summary, after) = (next, next.summary(), next.next());
+                    latest = next.summary();
+                    (op, summary, after) = (next, &latest, next.next());
                 }
                 _ => return end,
             }

@@ -248,7 +248,7 @@ fn must_vary(form: &Form, variable: u8) -> bool {
 }
 
 /// A bit for each variable that `pattern` is, or that is an operand of it.
-pub fn variables_near(pattern: &Expr, depth: u32) -> u32 {
+fn variables_near(pattern: &Expr, depth: u32) -> u32 {
     match pattern.kind {
         ExprKind::Variable(number) => 1 << number,
         ExprKind::Part(_, inner) => variables_near(inner, depth),
@@ -259,8 +259,31 @@ pub fn variables_near(pattern: &Expr, depth: u32) -> u32 {
     }
 }
 
-/// Whether the first two operands may be one value, or one have the other or an operand of it as operand.
-#[inline]
-pub fn operands_overlap(graph: &Graph, root: &Operation) -> bool {
-    graph[root.operands[0]].near & graph[root.operands[1]].near != 0
+/// How much the first two operands of an op have in common.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Overlap {
+    None,
+    /// One may have the other, or an operand of it, as an operand.
+    Partial,
+    Equal,
+}
+
+impl Overlap {
+    pub const BITS: u32 = 2;
+
+    #[inline]
+    pub fn of(graph: &Graph, &Operation { operands: [a, b, _], .. }: &Operation) -> Self {
+        let partial = if graph[a].near & graph[b].near != 0 { Self::Partial } else { Self::None };
+        if a == b { Self::Equal } else { partial }
+    }
+
+    /// The least that a match of a pattern with these `operands` has.
+    pub fn required_by(operands: &[Expr]) -> Self {
+        let share = |depth| matches!(operands, [a, b, ..] if variables_near(a, depth) & variables_near(b, depth) != 0);
+        match (share(0), share(1)) {
+            (true, _) => Self::Equal,
+            (_, true) => Self::Partial,
+            _ => Self::None,
+        }
+    }
 }

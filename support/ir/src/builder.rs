@@ -221,7 +221,8 @@ impl<'a> Builder<'a> {
         if self.ir.is_pattern() {
             return self.create(NewOp::like(stamp).operands(operands).results(&[ty])).result(0);
         }
-        self.block.insert_like(self.anchor, stamp, operands, ty, self.location)
+        let spare = self.ir.spares.take(stamp.name());
+        self.block.insert_like(self.anchor, stamp, operands, ty, self.location, spare)
     }
 }
 

@@ -77,7 +77,9 @@ impl Ir<'_> {
     /// Frees the erased ops now and not at the end. No handle to one, or to a result of one, may be
     /// used afterwards, not even as a key: a new op can take its address.
     pub fn release_erased(&self) {
-        self.erased.borrow_mut().drain(..).for_each(Op::destroy);
+        for op in self.erased.borrow_mut().drain(..) {
+            if self.spells_opcode(op) { self.spares.give(op) } else { op.destroy() }
+        }
     }
 
     #[inline]

@@ -26,6 +26,7 @@ mod regions;
 mod rocdl_target;
 mod session;
 pub mod shorthand;
+mod spares;
 mod spelling;
 mod tables;
 mod text;

@@ -151,13 +151,16 @@ impl PassInstance for Instance {
     fn run(&self, root: Op, texts: &[&str], manager: &Manager) -> Outcome {
         let options: Vec<_> =
             self.pass.options.iter().map(|option| option.name).zip(texts.iter().copied()).collect();
-        (self.pass.run)(&PassRun {
+        let session = &self.session;
+        let outcome = (self.pass.run)(&PassRun {
             root,
-            session: &self.session,
+            session,
             manager,
             options: &options,
             exemption: None,
-        })
+        });
+        session.release_spares();
+        outcome
     }
 }
 

@@ -1,7 +1,7 @@
 //! The state of a pass or pattern set, and of its work on one function.
 
-use crate::function::Siblings;
 use crate::{Function, analysis::Analysis, branch::Split, constants::Constants, tables::Tables};
+use crate::{function::Siblings, spares::Spares};
 use gpu_opt_mlir::pattern::Rewriter;
 use gpu_opt_mlir::{Context, Op, Value, pass::command_line_has};
 use rustc_hash::FxHashMap;
@@ -20,12 +20,13 @@ pub struct Session {
     statistics: Option<Mutex<BTreeMap<&'static str, u64>>>,
 }
 
-/// What the work on one function leaves for the next. Only the tables hold anything.
+/// What the work on one function leaves for the next. Only the tables and spares hold anything.
 #[derive(Default)]
 struct Storage {
     tables: Tables,
     analysis: Analysis,
     constants: Constants,
+    spares: Spares,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -44,8 +45,14 @@ impl Session {
         self.open_for(function, None)
     }
 
+    /// Frees the ops kept for reuse. A pass calls this after each run, as it may outlive its context.
+    pub(crate) fn release_spares(&self) {
+        lock(&self.idle).iter().for_each(|storage| storage.spares.release());
+    }
+
     pub(crate) fn open_for(&self, function: Function, rewriter: Option<Rewriter>) -> Ir<'_> {
-        let Storage { tables, analysis, constants } = lock(&self.idle).pop().unwrap_or_default();
+        let Storage { tables, analysis, constants, spares } =
+            lock(&self.idle).pop().unwrap_or_default();
         Ir {
             session: self,
             context: function.op.context(),
@@ -58,6 +65,7 @@ impl Session {
             tables,
             analysis,
             constants,
+            spares,
             symbols: RefCell::default(),
             splits: RefCell::default(),
             erased: RefCell::default(),
@@ -68,6 +76,7 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
+        self.release_spares();
         let Some(counts) = &self.statistics else { return };
         let line = |(pattern, count): (&&str, &u64)| format!("  (S) {count} {pattern}\n");
         let lines: String = lock(counts).iter().map(line).collect();
@@ -88,6 +97,7 @@ pub struct Ir<'s> {
     pub(crate) tables: Tables,
     pub(crate) analysis: Analysis,
     pub(crate) constants: Constants,
+    pub(crate) spares: Spares,
     /// The value behind each symbolic term of any builder.
     pub(crate) symbols: RefCell<Vec<Value>>,
     pub(crate) splits: RefCell<Vec<Split>>,
@@ -146,7 +156,7 @@ impl Drop for Ir<'_> {
         }
         self.analysis.clear();
         let (analysis, constants) = (take(&mut self.analysis), take(&mut self.constants));
-        let tables = take(&mut self.tables);
-        lock(&self.session.idle).push(Storage { tables, analysis, constants });
+        let (tables, spares) = (take(&mut self.tables), take(&mut self.spares));
+        lock(&self.session.idle).push(Storage { tables, analysis, constants, spares });
     }
 }

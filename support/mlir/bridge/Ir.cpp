@@ -113,7 +113,7 @@ MlirOperation gpuOptDefiningOp(MlirValue value) { return wrap(unwrap(value).getD
 
 // A walk mostly waits for memory, and the ops of a block were allocated one after the other.
 MlirOperation gpuOptNextOp(MlirOperation op) {
-  for (size_t line = 24; line < 27; ++line)
+  for (size_t line = 56; line < 59; ++line)
     __builtin_prefetch(static_cast<const char *>(op.ptr) + 64 * line);
   return wrap(unwrap(op)->getNextNode());
 }
@@ -136,13 +136,25 @@ MlirOperation gpuOptCreate(const NewOp *spec) {
 }
 
 // The common case of `gpuOptCreate`, with the insertion: expansions spend most of their time here.
+// A `spare`, if given, is a retired op of the same name and shape that serves in place of a new one.
 MlirValue gpuOptStamp(const Signature *stamp, MlirLocation at, const Value *operands, size_t count,
-                      MlirType result, MlirBlock block, MlirOperation anchor) {
+                      MlirType result, MlirBlock block, MlirOperation anchor, MlirOperation spare) {
   Type type = unwrap(result);
-  Operation *op = Operation::create(unwrap(at), OperationName::getFromOpaquePointer(stamp->name),
-                                    ArrayRef(type), ArrayRef(operands, count),
-                                    DictionaryAttr::get(type.getContext()),
-                                    const_cast<uint64_t *>(stamp->properties), BlockRange(), 0u);
+  void *properties = const_cast<uint64_t *>(stamp->properties);
+  DictionaryAttr none = DictionaryAttr::get(type.getContext());
+  Operation *op = unwrap(spare);
+  if (op) {
+    op->setLoc(unwrap(at));
+    op->setDiscardableAttrs(none);
+    op->getResult(0).setType(type);
+    for (size_t i = 0; i < count; ++i)
+      op->setOperand(i, operands[i]);
+    if (op->getPropertiesStorageSize())
+      op->copyProperties(properties);
+  } else {
+    op = Operation::create(unwrap(at), OperationName::getFromOpaquePointer(stamp->name), ArrayRef(type),
+                           ArrayRef(operands, count), none, properties, BlockRange(), 0u);
+  }
   Block *into = unwrap(block);
   into->getOperations().insert(anchor.ptr ? unwrap(anchor)->getIterator() : into->end(), op);
   return wrap(op->getResult(0));

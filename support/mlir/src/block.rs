@@ -83,7 +83,8 @@ impl Block {
     }
 
     /// Creates an op like the one that `stamp` came from and [inserts](Self::insert) it, in one call.
-    /// Gives its one result.
+    /// Gives its one result. A [retired](Op::retire) `spare` of that name, with as many operands and
+    /// one result, is used in place of a new op.
     #[inline]
     pub fn insert_like(
         self,
@@ -92,10 +93,22 @@ impl Block {
         operands: &[Value],
         result: Type,
         at: Location,
+        spare: Option<Op>,
     ) -> Value {
+        let fits = |op: Op| op.name() == stamp.name() && op.operands().len() == operands.len();
+        assert!(spare.is_none_or(fits), "the spare op has another shape");
         let (first, count, anchor) = (operands.as_ptr().cast(), operands.len(), or_null(anchor));
         Value::wrap(unsafe {
-            ffi::gpuOptStamp(stamp, at.raw(), first, count, result.raw(), self.raw(), anchor)
+            ffi::gpuOptStamp(
+                stamp,
+                at.raw(),
+                first,
+                count,
+                result.raw(),
+                self.raw(),
+                anchor,
+                or_null(spare),
+            )
         })
     }
 }

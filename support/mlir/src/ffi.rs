@@ -39,6 +39,7 @@ unsafe extern "C" {
         result: MlirType,
         block: MlirBlock,
         anchor: MlirOperation,
+        spare: MlirOperation,
     ) -> MlirValue;
     pub fn gpuOptSetAttribute(op: MlirOperation, name: MlirStringRef, value: MlirAttribute);
     pub fn gpuOptProperties(op: MlirOperation) -> MlirAttribute;
