@@ -98,7 +98,7 @@ def row(shape: str) -> list[str]:
         lambda: measure.mlir_pass_time("--gpu-combine", text=mlir),
         lambda: measure.llvm_pass_time("InstCombinePass", "opt", PEER, text=source),
     ]
-    ours, theirs = measure.best_of_each(measures, 7)
+    ours, theirs = measure.best_of_each(measures, 11)
     removed, by_peer = (count(source) - left for left in counts_left(source))
     speed = [*map(report.milliseconds, (ours, theirs)), report.times(theirs / ours)]
     return [shape, *speed, f"{removed:,} and {by_peer:,}"]

@@ -179,7 +179,7 @@ def threads() -> None:
         text = row.input(source("arith", MANY, THREADED_PIECES))
         ways = measure.mlir_pass_time, two_threads
         measures = [functools.partial(way, row.flag, text=text) for way in ways]
-        one, two = measure.best_of_each(measures, 7)
+        one, two = measure.best_of_each(measures, 11)
         rows.append([row.name, milliseconds(one), milliseconds(two), times(one / two)])
     table(["pass", "one thread", "two threads", "speed-up"], rows)
 
