@@ -16,7 +16,8 @@ TARGET = Path(os.environ["CARGO_TARGET_DIR"])
 DIST, HOSTS = TARGET / "dist", TARGET / "bench-hosts"
 TOOL, PLUGIN = str(DIST / "bin" / "gpu-opt"), DIST / "lib" / "libGpuOptPlugin.so"
 
-ROUNDS = 7
+ROUNDS = 9
+HOST = re.compile(r"^  func\.func .*?^  }\n", re.MULTILINE | re.DOTALL)
 
 Measure = Callable[[], float]
 
@@ -42,18 +43,18 @@ def workloads() -> list[tuple[str, str, str]]:
     paths = [*sorted(KERNELS.glob("div_*.mlir")), KERNELS / "misc_gelu_poly.mlir"]
     kernels = partial(copies, [path.read_text() for path in paths])
 
-    def legal(count: int) -> str:
-        return run(TOOL, "--legalize-amdgpu=chipset=gfx942", text=kernels(count))
-
+    # Without the hosts, since MLIR takes quadratic time to verify launches.
+    devices = [HOST.sub("", run(TOOL, "--legalize-amdgpu=chipset=gfx942", path)) for path in paths]
+    legal = partial(copies, devices)
     shaders = r600.copies(300)
     return [
-        ("legalize-amdgpu", "gfx942", kernels(40)),
-        ("gpu-combine", "gfx942", legal(20)),
-        ("hoist-constants", "gfx942", legal(100)),
-        ("specialize-index-math", "gfx942", kernels(10)),
-        ("optimize-amdgpu", "gfx942", kernels(10)),
-        ("convert-amdgcn-to-llvm", "", legal(60)),
-        ("emulate-target-ops", "", legal(30)),
+        ("legalize-amdgpu", "gfx942", kernels(20)),
+        ("gpu-combine", "gfx942", legal(10)),
+        ("hoist-constants", "gfx942", legal(30)),
+        ("specialize-index-math", "gfx942", kernels(5)),
+        ("optimize-amdgpu", "gfx942", kernels(5)),
+        ("convert-amdgcn-to-llvm", "", legal(10)),
+        ("emulate-target-ops", "", legal(10)),
         ("legalize-r600", "cayman", shaders),
         ("convert-r600-to-llvm", "", run(TOOL, "--legalize-r600=chipset=cayman", text=shaders)),
     ]
