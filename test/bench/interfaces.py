@@ -10,6 +10,7 @@ from pathlib import Path
 from harness import r600
 from harness.measure import best_of_each, cpu_time, mlir_pass_time
 from harness.report import milliseconds, paragraph, table, times
+from harness.syntax import HOST_FUNCTION
 from harness.tools import KERNELS, ROOT, TESTS, run
 
 TARGET = Path(os.environ["CARGO_TARGET_DIR"])
@@ -17,7 +18,6 @@ DIST, HOSTS = TARGET / "dist", TARGET / "bench-hosts"
 TOOL, PLUGIN = str(DIST / "bin" / "gpu-opt"), DIST / "lib" / "libGpuOptPlugin.so"
 
 ROUNDS = 9
-HOST = re.compile(r"^  func\.func .*?^  }\n", re.MULTILINE | re.DOTALL)
 
 Measure = Callable[[], float]
 
@@ -44,7 +44,9 @@ def workloads() -> list[tuple[str, str, str]]:
     kernels = partial(copies, [path.read_text() for path in paths])
 
     # Without the hosts, since MLIR takes quadratic time to verify launches.
-    devices = [HOST.sub("", run(TOOL, "--legalize-amdgpu=chipset=gfx942", path)) for path in paths]
+    devices = [
+        HOST_FUNCTION.sub("", run(TOOL, "--legalize-amdgpu=chipset=gfx942", path)) for path in paths
+    ]
     legal = partial(copies, devices)
     shaders = r600.copies(300)
     return [

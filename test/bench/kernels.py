@@ -2,7 +2,6 @@
 
 import functools
 import os
-import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from harness.isa_cost import Cost, kernel_costs
 from harness.launch import cases
 from harness.launch.program import Program
 from harness.report import geometric_mean, paragraph, table, times
+from harness.syntax import HOST_FUNCTION
 from harness.tools import KERNELS, ROOT, ToolError, run
 
 from bench import _chart, _host_cost
@@ -53,7 +53,7 @@ def measure(path: Path) -> Figures:
     text = path.read_text()
     typical = next(case for case in cases.read(text) if case.name == "typical")
     source = run("gpu-opt", text=text)
-    without_host = re.sub(r"^  func\.func .*?^  }\n", "", source, flags=re.MULTILINE | re.DOTALL)
+    without_host = HOST_FUNCTION.sub("", source)
     original = Program(source)
     kernel = launched_kernel(original, typical)
 

@@ -2,6 +2,8 @@
 
 import re
 
+# A function at the top of a printed module.
+HOST_FUNCTION = re.compile(r"^  func\.func .*?^  }\n", re.MULTILINE | re.DOTALL)
 _FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "ptr": 64}
 
 

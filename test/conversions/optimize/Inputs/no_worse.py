@@ -9,10 +9,10 @@ from pathlib import Path
 
 from harness.isa_cost import kernel_costs
 from harness.report import geometric_mean
+from harness.syntax import HOST_FUNCTION
 from harness.tools import KERNELS, run
 
 DEVICE = re.compile(r"^  gpu\.module @(\w+) [^\n]*\n(.*?)^  }\n", re.MULTILINE | re.DOTALL)
-HOST = re.compile(r"^  func\.func .*?^  }\n", re.MULTILINE | re.DOTALL)
 
 
 def merged(paths: list[Path]) -> str:
@@ -24,7 +24,7 @@ def merged(paths: list[Path]) -> str:
         text = text.replace(f"@{module}::@{name} ", f"@kernels::@{path.stem} ")
         text = text.replace(f"gpu.func @{name}(", f"gpu.func @{path.stem}(")
         kernels += "".join(body for _, body in DEVICE.findall(text))
-        hosts += "".join(HOST.findall(text))
+        hosts += "".join(HOST_FUNCTION.findall(text))
     device = f"gpu.module @kernels {{\n{kernels}}}\n"
     return f"module attributes {{gpu.container_module}} {{\n{device}{hosts}}}\n"
 
